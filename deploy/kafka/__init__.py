@@ -1,0 +1,1 @@
+"""Apache Kafka from Maven Central, on loopback, for development and tests. Needs Java 17 and Maven."""

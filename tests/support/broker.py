@@ -1,0 +1,84 @@
+"""A test's view of a Kafka broker, through librdkafka: a different client from the product's."""
+
+import uuid
+from contextlib import closing
+
+from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaError, KafkaException, Producer, TopicPartition
+from confluent_kafka.admin import AdminClient, NewTopic
+
+from tests.support.waiting import wait_until
+
+TIMEOUT = 60
+
+
+def unique_name(prefix):
+    return f"{prefix}-{uuid.uuid4().hex[:8]}"
+
+
+class Broker:
+    """`node` is the process, to `stop()`, `kill()` and `start()`; None when the broker is not the test's own."""
+
+    def __init__(self, address, node=None):
+        self.address = address
+        self.node = node
+        self._config = {"bootstrap.servers": address, "log_level": 2}
+        self.admin = AdminClient(self._config)
+
+    def create_topic(self, name=None, partitions=1, config=None):
+        """Returns the topic's name, a unique one by default."""
+        name = name or unique_name("topic")
+        self.admin.create_topics([NewTopic(name, partitions, config=config or {})])[name].result(TIMEOUT)
+        wait_until(lambda: len(self.partitions(name)) == partitions, f"topic {name}")
+        return name
+
+    def partitions(self, topic):
+        """Empty for a missing topic, which asking does not create."""
+        found = self.admin.list_topics(timeout=TIMEOUT).topics.get(topic)
+        return sorted(found.partitions) if found else []
+
+    def producer(self, config=None):
+        defaults = {"enable.idempotence": True, "partitioner": "murmur2_random", "message.max.bytes": 20_000_000}
+        return Producer(self._config | defaults | (config or {}))
+
+    def produce(self, topic, records, config=None):
+        """A record is a value, or a dict of `value`, `key`, `headers`, `partition`, `timestamp`."""
+        producer, errors = self.producer(config), []
+        for record in records:
+            fields = record if isinstance(record, dict) else {"value": record}
+            producer.produce(topic, **fields, on_delivery=lambda error, _: errors.append(error))
+        assert producer.flush(TIMEOUT) == 0
+        assert not any(errors), errors
+
+    def read(self, topic, at_least=0, isolation="read_committed", timeout=120):
+        """Every message of the topic, once there are `at_least` that many."""
+        partitions = wait_until(lambda: self.partitions(topic), f"topic {topic}", timeout)
+        messages, at_end = [], set()
+
+        def read_enough():
+            for message in consumer.consume(1000, 0.05):
+                if message.error() is None:
+                    messages.append(message)
+                    at_end.discard(message.partition())
+                elif message.error().code() == KafkaError._PARTITION_EOF:
+                    at_end.add(message.partition())
+                elif message.error().fatal():
+                    raise KafkaException(message.error())
+            return len(messages) >= at_least and len(at_end) == len(partitions)
+
+        config = {"isolation.level": isolation, "enable.partition.eof": True, "fetch.wait.max.ms": 100}
+        with closing(self._consumer(unique_name("reader"), config)) as consumer:
+            consumer.assign([TopicPartition(topic, partition, OFFSET_BEGINNING) for partition in partitions])
+            try:
+                wait_until(read_enough, f"{at_least} messages on {topic}", timeout, interval=0)
+            except AssertionError as error:
+                raise AssertionError(f"{error}, and read {len(messages)}") from None
+        return messages
+
+    def committed(self, group, topic):
+        """The group's offset for each partition that has one."""
+        asked = [TopicPartition(topic, partition) for partition in self.partitions(topic)]
+        with closing(self._consumer(group, {})) as consumer:
+            return {each.partition: each.offset for each in consumer.committed(asked, TIMEOUT) if each.offset >= 0}
+
+    def _consumer(self, group, config):
+        return Consumer(self._config | {"group.id": group, "enable.auto.commit": False} | config)
