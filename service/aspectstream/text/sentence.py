@@ -16,11 +16,11 @@ class Sentence:
     field: TextField
     start: int
     end: int
-    origins: Sequence[int] | None = None
-    """For each boundary of `text`, its offset in the field; None when cleaning moved nothing."""
+    origins: Sequence[Range] | None = None
+    """For each character of `text`, its place in the field; None when cleaning moved nothing."""
 
     def locate(self, start: int, end: int) -> Range:
         """The offsets in the field of `text[start:end]`."""
         if self.origins is None:
             return self.start + start, self.start + end
-        return self.origins[start], self.origins[end]
+        return self.origins[start][0], self.origins[end - 1][1]
