@@ -1,9 +1,10 @@
 """The public events. The JSON Schemas and the AsyncAPI file are generated from these types."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 SCHEMA_VERSION = 1
 
@@ -12,21 +13,31 @@ POLARITIES: tuple[Polarity, ...] = ("positive", "negative", "neutral")
 Status = Literal["analyzed", "empty", "deleted", "unsupported_language"]
 Decider = Literal["ontology", "classifier", "user_rule"]
 TextField = Literal["title", "text"]
+AlertKind = Literal["spike", "critical"]
+AlertState = Literal["firing", "resolved"]
+
+_Version = Annotated[int, Meta(description="Rises when a field is removed or changes meaning, not when one is added.")]
+_Entity = Annotated[str | None, Meta(description="What is reviewed: a branch, a product.")]
+_Rating = Annotated[int | float | None, Meta(description="The review's rating. Passed through, never used to decide.")]
+_Meta = Annotated[dict[str, Any] | None, Meta(description="Any object. Passed through, never used to decide.")]
+_Backfill = Annotated[bool, Meta(description="History: it teaches baselines and pages nobody.")]
 
 
 class Review(Struct, kw_only=True, omit_defaults=True):
     """What a customer wrote. The same `id` again is an edit."""
 
-    text: str | None
-    title: str | None = None
-    id: str | None = None
-    entity: str | None = None
-    domain: str | None = None
-    time: datetime | None = None
-    rating: int | float | None = None
-    meta: dict[str, Any] | None = None
-    backfill: bool = False
-    deleted: bool = False
+    text: Annotated[str | None, Meta(description="The review. Null or blank gives the status `empty`.")]
+    title: Annotated[str | None, Meta(description="Read as well, as sentences of its own.")] = None
+    id: Annotated[str | None, Meta(description="The same id again is an edit of that review.")] = None
+    entity: _Entity = None
+    domain: Annotated[str | None, Meta(description="Which model reads the review.")] = None
+    time: Annotated[
+        datetime | None, Meta(description="When it was written: ISO 8601, or epoch seconds or milliseconds.")
+    ] = None
+    rating: _Rating = None
+    meta: _Meta = None
+    backfill: _Backfill = False
+    deleted: Annotated[bool, Meta(description="The review was withdrawn. It then needs no text.")] = False
 
 
 class Span(Struct):
@@ -45,7 +56,7 @@ class Evidence(Span):
 
 
 class SentenceSpan(Struct):
-    """A sentence of the title or the text."""
+    """A sentence of the title or the text. Offsets count code points in that field, as it was sent."""
 
     field: TextField
     text: str
@@ -53,25 +64,34 @@ class SentenceSpan(Struct):
     end: int
 
 
+_OpinionId = Annotated[str, Meta(description="A hash of review id, revision, place, aspect and polarity.")]
+_Aspect = Annotated[str, Meta(description="What is judged, as the domain's model names it.")]
+_Theme = Annotated[str, Meta(description="The broad group that the aspect belongs to.")]
+_Confidence = Annotated[float, Meta(description="The calibrated chance, from 0 to 1, that the opinion is right.")]
+_Implicit = Annotated[bool, Meta(description="No words name the opinion's target.")]
+_Targets = Annotated[list[Span], Meta(description="The words that name what is judged.")]
+_Evidence = Annotated[list[Evidence], Meta(description="The words that decided it.")]
+
+
 class Opinion(Struct, kw_only=True):
     """One aspect with one polarity in one sentence."""
 
-    id: str
-    aspect: str
-    theme: str
+    id: _OpinionId
+    aspect: _Aspect
+    theme: _Theme
     polarity: Polarity
-    confidence: float
-    implicit: bool
+    confidence: _Confidence
+    implicit: _Implicit
     decided_by: Decider
     sentence: SentenceSpan
-    targets: list[Span]
-    evidence: list[Evidence]
+    targets: _Targets
+    evidence: _Evidence
 
 
 class AspectVerdict(Struct):
-    """What a whole review says of an aspect."""
+    """What a whole review says of an aspect. Positive with negative is mixed, and neutral yields to either."""
 
-    aspect: str
+    aspect: _Aspect
     polarity: Literal["positive", "negative", "neutral", "mixed"]
 
 
@@ -80,7 +100,7 @@ class Critical(Struct):
 
     concept: str
     sentence: SentenceSpan
-    evidence: list[Evidence]
+    evidence: _Evidence
 
 
 class Source(Struct):
@@ -94,19 +114,19 @@ class Source(Struct):
 class ReviewFields(Struct, kw_only=True):
     """What every result repeats of its review."""
 
-    schema_version: int = SCHEMA_VERSION
-    review_id: str
-    revision: str
-    entity: str | None = None
-    domain: str
-    time: datetime | None = None
-    received_at: datetime | None = None
-    analyzed_at: datetime | None = None
+    schema_version: _Version = SCHEMA_VERSION
+    review_id: Annotated[str, Meta(description="The review's id, or one made from its record or row.")]
+    revision: Annotated[str, Meta(description="A hash of title, text and `model`.")]
+    entity: _Entity = None
+    domain: Annotated[str, Meta(description="The domain whose model read the review.")]
+    time: Annotated[datetime | None, Meta(description="When the review was written, in UTC.")] = None
+    received_at: Annotated[datetime | None, Meta(description="The input record's timestamp; null off Kafka.")] = None
+    analyzed_at: Annotated[datetime | None, Meta(description="When the worker analyzed it; null off Kafka.")] = None
     source: Source | None = None
-    backfill: bool = False
-    rating: int | float | None = None
-    meta: dict[str, Any] | None = None
-    model: str
+    backfill: _Backfill = False
+    rating: _Rating = None
+    meta: _Meta = None
+    model: Annotated[str, Meta(description="Domain, engine, and a hash of the weights and every ontology in use.")]
 
 
 class Analysis(ReviewFields, kw_only=True):
@@ -116,3 +136,50 @@ class Analysis(ReviewFields, kw_only=True):
     aspects: list[AspectVerdict] = []
     critical: list[Critical] = []
     opinions: list[Opinion] = []
+
+
+class OpinionEvent(ReviewFields, kw_only=True):
+    """One opinion, with the fields of its review beside its own."""
+
+    id: _OpinionId
+    aspect: _Aspect
+    theme: _Theme
+    polarity: Polarity
+    confidence: _Confidence
+    implicit: _Implicit
+    decided_by: Decider
+    sentence: SentenceSpan
+    targets: _Targets
+    evidence: _Evidence
+
+
+def opinion_events(analysis: Analysis) -> list[OpinionEvent]:
+    review_fields = {name: getattr(analysis, name) for name in ReviewFields.__struct_fields__}
+    return [OpinionEvent(**review_fields, **asdict(opinion)) for opinion in analysis.opinions]
+
+
+class AlertExample(Struct, kw_only=True):
+    """A sentence that shows what an alert is about."""
+
+    review_id: str
+    aspect: str | None = None
+    text: str
+    meta: _Meta = None
+
+
+class Alert(Struct, kw_only=True):
+    """Complaints about one theme of an entity have risen, or one review needs a person at once."""
+
+    schema_version: _Version = SCHEMA_VERSION
+    id: Annotated[str, Meta(description="The same from firing to resolved.")]
+    kind: AlertKind
+    state: AlertState
+    domain: str
+    entity: _Entity = None
+    theme: Annotated[str | None, Meta(description="The theme that is complained of.")] = None
+    concept: Annotated[str | None, Meta(description="The ontology concept of a critical alert.")] = None
+    time: Annotated[datetime, Meta(description="The time of the review that set it off, else its `received_at`.")]
+    reviews: Annotated[int | None, Meta(description="How many reviews the alert rests on.")] = None
+    complaint_share: Annotated[float | None, Meta(description="The share of them that complain of the theme.")] = None
+    usual_share: Annotated[float | None, Meta(description="That share in ordinary times.")] = None
+    examples: list[AlertExample] = []
