@@ -19,12 +19,12 @@ STOP_SECONDS = 60
 class Node:
     """One process, both broker and controller. It can be stopped and started again on the same ports and data."""
 
-    def __init__(self, node_id: int, ports: Mapping[str, int], folder: Path) -> None:
+    def __init__(self, node_id: int, ports: Mapping[str, int], folder: Path, logs: Path) -> None:
         self.id = node_id
         self.ports = ports
         self.data = folder / f"node-{node_id}"
         self.config = self.data.with_suffix(".properties")
-        self.log = self.data.with_suffix(".log")
+        self.log = logs / f"node-{node_id}.log"
         self._process: subprocess.Popen[bytes] | None = None
         self._log_start = 0
 
@@ -45,9 +45,12 @@ class Node:
             command = java_command("kafka.Kafka", str(self.config))
             self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
+    def is_ready(self) -> bool:
+        return "Kafka Server started" in self.output()
+
     def wait_until_ready(self) -> None:
         deadline = time.monotonic() + START_SECONDS
-        while "Kafka Server started" not in self.output():
+        while not self.is_ready():
             if not self.running or time.monotonic() > deadline:
                 raise LaunchError(f"Kafka did not start on {self.address()}:\n{self.output()[-3000:]}")
             time.sleep(0.1)
@@ -75,6 +78,7 @@ class Cluster:
     """Runs inside a `with` block, and leaves no process or file behind.
 
     `listeners` maps the names of further listeners to their security protocols; `properties` override the broker's.
+    The nodes' logs outlive the block if `logs` names a folder for them.
     """
 
     def __init__(
@@ -85,6 +89,7 @@ class Cluster:
         listeners: Mapping[str, str] | None = None,
         properties: Mapping[str, object] | None = None,
         format_arguments: Sequence[str] = (),
+        logs: Path | None = None,
     ) -> None:
         if port is not None and not is_free(port):
             raise LaunchError(f"Port {port} is in use. Choose another.")
@@ -95,7 +100,7 @@ class Cluster:
         ports = [{name: free_port() for name in self._protocols} for _ in range(nodes)]
         if port is not None:
             ports[0]["PLAINTEXT"] = port
-        self.nodes = [Node(node_id, node_ports, self.folder) for node_id, node_ports in enumerate(ports)]
+        self.nodes = [Node(node_id, own, self.folder, logs or self.folder) for node_id, own in enumerate(ports)]
 
     @property
     def address(self) -> str:
