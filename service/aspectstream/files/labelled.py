@@ -1,7 +1,7 @@
 """Labelled corpora: SemEval XML, MEMD JSON and our own JSON Lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -50,6 +50,10 @@ def read_labelled(path: Path) -> list[LabelledReview]:
     if not any(review.verdicts or any(sentence.labels for sentence in review.sentences) for review in reviews):
         raise UserError(f"{path} has no labelled opinions")
     return reviews
+
+
+def aspects_of(reviews: Iterable[LabelledReview]) -> list[str]:
+    return sorted({label.aspect for review in reviews for sentence in review.sentences for label in sentence.labels})
 
 
 def fingerprint(text: str) -> str:
