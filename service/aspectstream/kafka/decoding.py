@@ -1,0 +1,54 @@
+"""A record decoder for aiokafka that reads everything a broker accepts. It rests on aiokafka's private names."""
+
+from typing import Any
+
+from aiokafka.consumer import fetcher
+from aiokafka.record.default_records import _DefaultRecordBatchPy
+from aiokafka.record.memory_records import _MemoryRecordsPy
+
+_MAGIC_POSITION = _MemoryRecordsPy.MAGIC_OFFSET
+
+
+def use_tolerant_decoder() -> None:
+    fetcher.MemoryRecords = _Records
+
+
+class _Records(_MemoryRecordsPy):
+    def next_batch(self) -> Any:
+        raw = self._next_slice
+        if raw is None or raw[_MAGIC_POSITION] < 2:
+            return super().next_batch()
+        self._cache_next()
+        return _Batch(raw)
+
+    def size_in_bytes(self) -> int:
+        # When an answer holds only part of a batch, aiokafka steps over a record. With no size it fetches again.
+        return 0
+
+
+class _Batch(_DefaultRecordBatchPy):
+    _buffer: bytearray
+
+    @property
+    def is_control_batch(self) -> bool:
+        # Compaction can leave a transaction's marker batch empty, on which aiokafka raises.
+        return self._num_records > 0 and super().is_control_batch
+
+    def _read_msg(self) -> Any:
+        try:
+            return super()._read_msg()
+        except UnicodeDecodeError:
+            # A header's name is not UTF-8. Raising would block the partition for good.
+            self._buffer = _ReplacingBytes(self._buffer)
+            return super()._read_msg()
+
+
+class _ReplacingBytes(bytearray):
+    """Bytes whose slices decode with U+FFFD for what is not UTF-8, as Kafka's Java client does."""
+
+    def __getitem__(self, index: Any) -> Any:
+        part = super().__getitem__(index)
+        return _ReplacingBytes(part) if isinstance(index, slice) else part
+
+    def decode(self, encoding: str = "utf-8", errors: str = "replace") -> str:
+        return super().decode(encoding, errors)

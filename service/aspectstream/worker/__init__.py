@@ -1,0 +1,1 @@
+"""The worker: reviews in from Kafka, and results or dead letters out."""
