@@ -37,7 +37,9 @@ class Cluster:
             "ssl_context": _tls_context(settings) if settings.uses_tls else None,
             "sasl_mechanism": settings.sasl_mechanism,
             "sasl_plain_username": settings.sasl_username,
-            "sasl_plain_password": _secret(settings.sasl_password, settings.sasl_password_file, "--sasl-password-file"),
+            "sasl_plain_password": read_secret(
+                settings.sasl_password, settings.sasl_password_file, "--sasl-password-file"
+            ),
         }
 
     @property
@@ -143,7 +145,8 @@ def _is_refusal(error: Exception) -> bool:
     return isinstance(error, ssl.SSLError) or (isinstance(error, errors.BrokerResponseError) and not error.retriable)
 
 
-def _secret(value: Secret | None, file: Path | None, flag: str) -> str | None:
+def read_secret(value: Secret | None, file: Path | None, flag: str) -> str | None:
+    """A secret given as a setting, or in the file that `flag` names."""
     if file is None:
         return value.reveal() if value else None
     try:
@@ -161,7 +164,7 @@ def _tls_context(settings: KafkaSettings) -> ssl.SSLContext:
         cause = "it holds no PEM certificate" if isinstance(error, ssl.SSLError) else error.strerror
         raise UserError(f"--tls-ca-file {settings.tls_ca_file}: {cause}") from None
     if settings.tls_cert_file:
-        password = _secret(settings.tls_key_password, settings.tls_key_password_file, "--tls-key-password-file")
+        password = read_secret(settings.tls_key_password, settings.tls_key_password_file, "--tls-key-password-file")
         try:
             # Without a password, OpenSSL would ask for one on the terminal.
             context.load_cert_chain(settings.tls_cert_file, settings.tls_key_file, password or "")

@@ -19,10 +19,15 @@ _EXPLAINED_BY_US = ("aiokafka.conn", "aiokafka.consumer.group_coordinator")
 
 def run_process(main: Callable[[asyncio.Event], Coroutine[Any, Any, int | None]]) -> int:
     """Run `main(stop)` and give the exit status. SIGTERM or SIGINT sets `stop`; a second signal ends the process."""
+    return exit_status(lambda: asyncio.run(_with_signals(main)))
+
+
+def exit_status(work: Callable[[], int | None]) -> int:
+    """Do the work, and turn Kafka's failures into one line."""
     for handler in logging.getLogger().handlers:
         handler.addFilter(_QuietLibraries())
     try:
-        return asyncio.run(_with_signals(main)) or 0
+        return work() or 0
     except CannotContinue as error:
         log.error("Stopping: %s", error)
     except errors.KafkaError as error:

@@ -37,3 +37,26 @@ class WorkerSettings(InputSettings, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if len({self.topic, self.analyses_topic, self.aspects_topic, self.dead_letter_topic}) < 4:
             raise ValueError("--input-topic, --analyses-topic, --aspects-topic and --dead-letter-topic must all differ")
+
+
+class SendSettings(InputSettings, frozen=True, kw_only=True):
+    """Sending"""
+
+    live: Annotated[bool, Meta(description="Reviews without a time are new, and may raise alerts.")] = False
+    domain: Annotated[str | None, Meta(description="The domain to give reviews that name none.")] = None
+
+
+class ReplaySettings(Struct, frozen=True, kw_only=True):
+    """Replaying"""
+
+    dead_letter_topic: DeadLetterTopic = kafka.DEAD_LETTERS
+    input_topic: Annotated[
+        TopicName | None, Meta(description="Where to send them. By default the topic that each came from.")
+    ] = None
+    group: Annotated[
+        str, Meta(min_length=1, description="The workers' group. GROUP-replay remembers what has been sent.")
+    ] = kafka.GROUP
+
+    def __post_init__(self) -> None:
+        if self.input_topic == self.dead_letter_topic:
+            raise ValueError("--input-topic and --dead-letter-topic must differ")
