@@ -15,6 +15,7 @@ Decider = Literal["ontology", "classifier", "user_rule"]
 TextField = Literal["title", "text"]
 AlertKind = Literal["spike", "critical"]
 AlertState = Literal["firing", "resolved"]
+Resolution = Literal["recovered", "new_usual", "withdrawn"]
 
 _Version = Annotated[int, Meta(description="Rises when a field is removed or changes meaning, not when one is added.")]
 _Entity = Annotated[str | None, Meta(description="What is reviewed: a branch, a product.")]
@@ -183,3 +184,9 @@ class Alert(Struct, kw_only=True):
     complaint_share: Annotated[float | None, Meta(description="The share of them that complain of the theme.")] = None
     usual_share: Annotated[float | None, Meta(description="That share in ordinary times.")] = None
     examples: list[AlertExample] = []
+    summary: Annotated[str, Meta(description="The alert in one sentence.")] = ""
+    resolution: Annotated[
+        Resolution | None,
+        Meta(description="Why a spike ended: complaints fell back, became the new usual, or were edited or deleted."),
+    ] = None
+    resolved_at: Annotated[datetime | None, Meta(description="The time of the review that ended a spike.")] = None

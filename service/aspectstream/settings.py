@@ -91,3 +91,29 @@ class FieldMapping(Struct, frozen=True, kw_only=True):
     backfill_field: Annotated[str | None, Meta(description="Where a review is marked as history.")] = None
     deleted_field: Annotated[str | None, Meta(description="Where a review is marked as withdrawn.")] = None
     meta_fields: Annotated[tuple[str, ...], Meta(description="Other fields to pass through in `meta`.")] = ()
+
+
+InputFormat = Literal["csv", "tsv", "xlsx", "json", "jsonl", "parquet", "text"]
+DateOrder = Literal["day-first", "month-first"]
+
+
+class FileSettings(Struct, frozen=True, kw_only=True):
+    """Reading files"""
+
+    input_format: Annotated[
+        InputFormat | None, Meta(description="The file's format. By default found from its name and first lines.")
+    ] = None
+    encoding: Annotated[
+        str | None, Meta(description="The encoding of a file that is not UTF-8 and declares none, such as cp1252.")
+    ] = None
+    separator: Annotated[
+        str | None,
+        Meta(pattern=r'^(tab|[^"\r\n])\Z', description="The character between columns, or `tab`. By default found."),
+    ] = None
+    header: Annotated[
+        bool | None, Meta(description="Whether a row names the columns. By default found. Without, they are 1, 2, ...")
+    ] = None
+    sheet: Annotated[str | None, Meta(description="The workbook's sheet. By default the one with reviews.")] = None
+    date_order: Annotated[
+        DateOrder | None, Meta(description="How to read 01/02/2027. By default as the file's other dates show.")
+    ] = None

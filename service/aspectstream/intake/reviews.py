@@ -46,6 +46,8 @@ class Intake:
             field: Place(getattr(mapping, f"{field}_field", None) or field, self._limits.max_depth)
             for field in Review.__struct_fields__
         }
+        if self._places["title"].spelling == self._places["text"].spelling:
+            del self._places["title"]
         self._meta_places = [Place(spelling, self._limits.max_depth) for spelling in mapping.meta_fields]
 
     def from_record(self, key: bytes | None, value: bytes | None, headers: Headers, default_id: str) -> Review | None:
