@@ -1,0 +1,100 @@
+"""Loading an ontology, and reading sentences with it."""
+
+import hashlib
+import logging
+import re
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from aspectstream.bundled import ONTOLOGIES
+from aspectstream.errors import UserError
+from aspectstream.ontology.clauses import Match
+from aspectstream.ontology.critical import CriticalConcepts
+from aspectstream.ontology.faults import faults_of, wordless_classes
+from aspectstream.ontology.knowledge import Knowledge
+from aspectstream.ontology.linking import Parse
+from aspectstream.ontology.phrases import Phrases, Tokens
+from aspectstream.ontology.reading import Reading
+from aspectstream.ontology.statements import Statements, read_statements
+from aspectstream.ontology.tables import Tables
+from aspectstream.ontology.triples import read_bytes, read_triples
+from aspectstream.ontology.vocabulary import ASPECT
+
+Files = Iterable[Path | str]
+
+
+def bundled_files(domain: str) -> list[Path]:
+    """The shared core, and the domain's own file if there is one."""
+    core = ONTOLOGIES / "core.ttl"
+    return [core, *(path for path in ONTOLOGIES.glob("*.ttl") if path.stem == domain and path != core)]
+
+
+def find_faults(files: Files, user_files: Files = (), aspects: Collection[str] | None = None) -> list[str]:
+    """Everything that would make `Ontology.load` refuse these files, or warn of them."""
+    compilation = _Compilation(files, user_files, aspects)
+    return compilation.faults + wordless_classes(compilation.knowledge)
+
+
+class _Compilation:
+    def __init__(self, files: Files, user_files: Files, aspects: Collection[str] | None) -> None:
+        self.faults: list[str] = []
+        self.digest = hashlib.sha256()
+        self.knowledge = Knowledge(self._read(files, by_user=False), self._read(user_files, by_user=True))
+        self.tables = Tables(self.knowledge)
+        self.faults += faults_of(self.knowledge, self.tables, aspects)
+
+    def _read(self, paths: Files, by_user: bool) -> list[Statements]:
+        files = []
+        for path in map(Path, paths):
+            try:
+                content = read_bytes(path)
+                files.append(read_statements(path, read_triples(path, content), by_user))
+                self.digest.update(b"%d %d " % (by_user, len(content)) + content)
+            except UserError as error:
+                self.faults.append(str(error))
+        return files
+
+
+class Ontology:
+    """Lookup tables compiled from OWL files. It does not change once loaded, so threads may share it."""
+
+    def __init__(self, knowledge: Knowledge, tables: Tables, digest: str) -> None:
+        self.digest = digest
+        self.aspects = sorted({each.value for each in knowledge.annotated(ASPECT)})
+        self._themes = knowledge.themes()
+        self._phrases = Phrases(tables.phrases())
+        users = {phrase: tables.senses[meaning] for phrase, meaning in tables.meanings.items() if meaning.by_user}
+        self._user_phrases = Phrases(users) if users else None
+        self._critical = CriticalConcepts(knowledge, tables)
+
+    @classmethod
+    def load(cls, files: Files, user_files: Files = (), aspects: Collection[str] | None = None) -> "Ontology":
+        """Lay `user_files` over `files`. They may name only `aspects`, by default those of `files`."""
+        compilation = _Compilation(files, user_files, aspects)
+        if faults := compilation.faults:
+            more = f" (and {len(faults) - 1} more: `aspectstream ontology check` lists them)" if faults[1:] else ""
+            raise UserError(faults[0] + more)
+        for warning in wordless_classes(compilation.knowledge):
+            logging.getLogger(__name__).warning(warning)
+        return cls(compilation.knowledge, compilation.tables, compilation.digest.hexdigest())
+
+    def theme(self, aspect: str) -> str:
+        """The ontology's theme for an aspect, or else the first part of its name."""
+        return self._themes.get(aspect) or re.split("[#/]", aspect)[0].lower() or aspect.lower()
+
+    def read(self, text: str, parse: Parse | None = None) -> Reading:
+        """Read one sentence. `parse` is called only if a context-dependent word could be about several targets."""
+        tokens = Tokens(text)
+        matches = self._phrases.find(tokens.words)
+        if self._user_phrases and (own := self._user_phrases.find(tokens.words)):
+            matches = _overlay(own, matches)
+        return Reading(tokens, matches, self._critical, parse)
+
+
+def _overlay(own: list[Match], others: list[Match]) -> list[Match]:
+    """A user's phrase displaces any that it overlaps, unless that one holds it whole."""
+    end_at = {position: end for start, end, _ in others for position in range(start, end)}
+    hidden = [match for match in own if end_at.get(match[0], 0) < match[1]]
+    covered = {position for start, end, _ in hidden for position in range(start, end)}
+    kept = [match for match in others if covered.isdisjoint(range(match[0], match[1]))]
+    return sorted(kept + hidden, key=lambda match: match[0])

@@ -1,0 +1,93 @@
+"""What the ontology finds in one sentence."""
+
+from typing import NamedTuple
+
+from aspectstream.events import Polarity
+from aspectstream.ontology.clauses import Clause, Match, Mention, read_clauses
+from aspectstream.ontology.critical import CriticalConcepts
+from aspectstream.ontology.linking import Parse, link
+from aspectstream.ontology.phrases import Tokens
+from aspectstream.ontology.senses import Sense
+from aspectstream.ontology.verdict import SILENT, Cue, Verdict
+from aspectstream.text.sentence import Range
+
+_OPPOSITE: dict[Polarity, Polarity] = {"positive": "negative", "negative": "positive"}
+
+
+class _Claim(NamedTuple):
+    """A cue and what it is about. Without aspects it is about whatever the sentence is."""
+
+    cue: Cue
+    aspects: tuple[str, ...]
+    related: tuple[str, ...]
+    mentions: tuple[Mention, ...]
+    by_user: bool
+
+
+class Reading:
+    """The clauses are read when first needed, since many sentences have no aspect to give a verdict on."""
+
+    __slots__ = ("_claims", "_clauses", "_critical", "_matches", "_parse", "_tokens")
+
+    def __init__(self, tokens: Tokens, matches: list[Match], critical: CriticalConcepts, parse: Parse | None) -> None:
+        self._tokens, self._matches, self._critical, self._parse = tokens, matches, critical, parse
+        self._clauses: list[Clause] = []
+        self._claims: list[_Claim] | None = None
+
+    def verdict(self, aspect: str) -> Verdict:
+        claims = self._bearing_on(aspect)
+        if not claims:
+            return SILENT
+        cues = [claim.cue for claim in claims]
+        return Verdict(frozenset([cue.polarity for cue in cues]), cues, claims[0].by_user)
+
+    def targets(self, aspect: str) -> list[Range]:
+        """The words that the verdict's cues are said of, or else all that name the aspect."""
+        judged = (mention for claim in self._bearing_on(aspect) for mention in claim.mentions)
+        mentions = [each for each in dict.fromkeys(judged) if aspect in each.aspects or aspect in each.related]
+        mentions = mentions or [each for clause in self._clauses for each in clause.mentions if aspect in each.aspects]
+        return sorted(self._tokens.locate(each.start, each.end) for each in mentions)
+
+    @property
+    def user_aspects(self) -> list[str]:
+        """The aspects that the user's own entries name or imply here."""
+        named = (claim.aspects for claim in self._read() if claim.by_user)
+        mentioned = (each.aspects for clause in self._clauses for each in clause.mentions if each.by_user)
+        return list(dict.fromkeys(aspects[0] for aspects in (*named, *mentioned) if aspects))
+
+    @property
+    def critical(self) -> list[Cue]:
+        return self._critical.find(self._tokens, self._matches)
+
+    def _bearing_on(self, aspect: str) -> list[_Claim]:
+        claims = self._read()
+        found = [claim for claim in claims if aspect in claim.aspects]
+        loose = [claim for claim in claims if not claim.aspects or aspect in claim.related]
+        found = found or loose
+        return [claim for claim in found if claim.by_user] or found
+
+    def _read(self) -> list[_Claim]:
+        if self._claims is None:
+            self._clauses = read_clauses(self._tokens.words, self._matches)
+            self._claims = []
+            for remark, mention, _ in link(self._tokens, self._clauses, self._parse):
+                sense = remark.sense.of_target.get(mention.sense, remark.sense) if mention else remark.sense
+                if sense.polarity is None:
+                    continue
+                polarity = _OPPOSITE.get(sense.polarity) if remark.negated else sense.polarity
+                if polarity:
+                    cue = Cue(*self._tokens.locate(remark.start, remark.end), sense.concept, remark.negated, polarity)
+                    self._claims.append(_claim(cue, sense, (mention, *mention.group) if mention else ()))
+        return self._claims
+
+
+def _claim(cue: Cue, sense: Sense, mentions: tuple[Mention, ...]) -> _Claim:
+    aspects: tuple[str, ...] = ()
+    related: tuple[str, ...] = ()
+    for mention in mentions:
+        aspects += mention.aspects
+        related += mention.related
+    if sense.aspects:
+        aspects = tuple([each for each in sense.aspects if each in aspects or each in related]) or sense.aspects
+        related = sense.related + sense.aspects
+    return _Claim(cue, aspects, related, mentions, sense.by_user)

@@ -1,0 +1,28 @@
+"""The class and annotation names that have a meaning to the code. A name's namespace never matters."""
+
+from aspectstream.events import Polarity
+
+POLARITY_OF: dict[str, Polarity] = {"Positive": "positive", "Negative": "negative", "Neutral": "neutral"}
+NOTHING = "Nothing"
+IGNORED = "Ignored"
+EXPECTED = "TakenForGranted"
+# The second name of each pair is the study's.
+TARGETS = frozenset({"Target", "EntityMention"})
+QUALITIES = frozenset({"Quality", "PropertyMention", "ActionMention"})
+
+CRITICAL = "Critical"
+CLUE = "Clue"
+SUSPECT = "Suspect"
+HARMLESS = "Harmless"
+UNREAL = "Unreal"
+
+RESERVED = frozenset(
+    {*POLARITY_OF, *TARGETS, *QUALITIES, NOTHING, "Thing", IGNORED, EXPECTED, CRITICAL, CLUE, SUSPECT, HARMLESS, UNREAL}
+)
+
+WORD_ANNOTATIONS = ("lex", "noun", "verb", "adjective", "phrase")
+ASPECT = "aspect"
+RELATED_ASPECT = "relatedAspect"
+THEME = "theme"
+WITHIN = "within"
+ANNOTATIONS = (*WORD_ANNOTATIONS, ASPECT, RELATED_ASPECT, THEME, WITHIN)
