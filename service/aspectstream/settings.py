@@ -107,8 +107,8 @@ class FileSettings(Struct, frozen=True, kw_only=True):
         str | None, Meta(description="The encoding of a file that is not UTF-8 and declares none, such as cp1252.")
     ] = None
     separator: Annotated[
-        str | None,
-        Meta(pattern=r'^(tab|[^"\r\n])\Z', description="The character between columns, or `tab`. By default found."),
+        Annotated[str, Meta(pattern=r'^(tab|[^"\r\n])\Z')] | None,
+        Meta(description="The character between columns, or `tab`. By default found."),
     ] = None
     header: Annotated[
         bool | None, Meta(description="Whether a row names the columns. By default found. Without, they are 1, 2, ...")

@@ -24,7 +24,7 @@ def with_settings(**groups: type[Struct]) -> Callable[[Callable[..., Any]], Call
     """Put below `@click.command`: the function gets each group, filled in, under the name given here."""
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
-        all_groups = [*groups.values(), LogSettings]
+        all_groups: list[type[Struct]] = [*groups.values(), LogSettings]
         settings = {setting.name: setting for group in all_groups for setting in settings_of(group)}
 
         @functools.wraps(function)

@@ -126,7 +126,8 @@ class ReviewFile:
         places: dict[str, Any] = {
             name: self.columns.get(name.removesuffix("_field"), NOWHERE) for name in FieldMapping.__struct_fields__
         }
-        return Intake(FieldMapping(**places | {"meta_fields": self.meta_columns}), limits, readers)
+        places["meta_fields"] = self.meta_columns
+        return Intake(FieldMapping(**places), limits, readers)
 
     def _read_optional(self, field: str, reader: FieldReader, cell: Any) -> Any:
         try:

@@ -8,7 +8,6 @@ import re
 import select
 import shutil
 import stat
-import sys
 import tempfile
 import zlib
 from collections.abc import Iterator
@@ -38,11 +37,12 @@ class Source:
         self.name = str(path) if is_file else "standard input"
         self.suffix = Path(str(path).lower().removesuffix(".gz")).suffix
         self.stack = stack
-        self._raw: Any = stack.enter_context(Path(path).open("rb") if is_file else _standard_input())
+        self._raw = stack.enter_context(open(path if is_file else 0, "rb", closefd=is_file))  # noqa: SIM115
         status = os.fstat(self._raw.fileno())
         self.is_pipe = not stat.S_ISREG(status.st_mode)
         self._size = status.st_size
-        self._bytes = stack.enter_context(gzip.open(self._raw)) if self._raw.peek(2)[:2] == b"\x1f\x8b" else self._raw
+        is_packed = self._raw.peek(2).startswith(b"\x1f\x8b")
+        self._bytes: Any = stack.enter_context(gzip.GzipFile(fileobj=self._raw)) if is_packed else self._raw
         self.start: bytes = self._bytes.peek(64)[:64]
 
     def progress(self) -> float | None:
@@ -88,7 +88,3 @@ def reading(name: str | Path) -> Iterator[None]:
         raise UserError(f"{name}: {error.strerror or error}") from None
     except UnicodeError:
         raise UserError(f"{name} has bytes that its encoding does not allow; {ENCODING_ADVICE}") from None
-
-
-def _standard_input() -> IO[bytes]:
-    return open(sys.stdin.fileno(), "rb", closefd=False)

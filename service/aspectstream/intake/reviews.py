@@ -76,7 +76,8 @@ class Intake:
         if self._places["id"].part != "@key":
             return None
         fields = self._fields(record)
-        return self._within_limits(Review(**fields | {"text": None, "deleted": True})) if "id" in fields else None
+        fields.update(text=None, deleted=True)
+        return self._within_limits(Review(**fields)) if "id" in fields else None
 
     def _review(self, record: Record) -> Review:
         fields = self._fields(record)
@@ -86,7 +87,7 @@ class Intake:
             if text is MISSING:
                 raise InvalidReview("missing_text", f"the review has no field `{place.spelling}` (--text-field)")
             fields["text"] = None if text is None else self._read("text", place, text)
-        return self._within_limits(Review(**{"text": None} | fields))
+        return self._within_limits(Review(text=fields.pop("text", None), **fields))
 
     def _fields(self, record: Record) -> dict[str, Any]:
         fields = {}
