@@ -1,0 +1,1 @@
+"""The dashboard: a live page over the analyses and the alerts, and `POST /analyze`."""

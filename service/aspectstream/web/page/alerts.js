@@ -1,0 +1,54 @@
+// Firing alerts as cards, and earlier ones folded away below them.
+
+import { byId, element, fill } from "./dom.js";
+import { ANY_TIME, link } from "./filters.js";
+import { highlighted } from "./highlight.js";
+import { counted, entityName, label, moment, number, percent } from "./words.js";
+
+const ENDINGS = { recovered: "Back to usual", new_usual: "Now the usual level", withdrawn: "Withdrawn" };
+
+export function showAlerts(view) {
+  const { firing, earlier } = view;
+  const calm = view.feed.state === "live" && element("p", { class: "calm" }, "No alerts are firing.");
+  fill(byId("firing"), firing.count ? element("div", { class: "cards" }, cards(firing, true)) : calm);
+  const folded = byId("earlier");
+  folded.hidden = !earlier.count;
+  fill(folded.querySelector("summary"), counted(earlier.count, "earlier alert"));
+  fill(folded.querySelector(".cards"), cards(earlier, false));
+  document.title = firing.count ? `(${firing.count}) aspectstream` : "aspectstream";
+}
+
+function cards({ newest, count }, isFiring) {
+  const rest = count - newest.length;
+  const more = rest > 0 && element("p", { class: "hint" }, `And ${number(rest)} more: choose a name to see its own.`);
+  return [newest.map((shown) => card(shown, isFiring)), more];
+}
+
+function card({ alert, findings }, isFiring) {
+  const isSpike = alert.kind === "spike";
+  const subject = label((isSpike ? alert.theme : alert.concept) ?? alert.kind);
+  const state = alert.state === "resolved" ? (ENDINGS[alert.resolution] ?? "Resolved") : isSpike ? "Rising" : "Critical";
+  const filters = { entity: alert.entity ?? "", theme: alert.theme, kind: isSpike ? null : "critical", search: null };
+  const examples = alert.examples.map((example) =>
+    highlighted(example.text, findings.filter((finding) => finding.sentence.text === example.text)),
+  );
+  return element(
+    "article",
+    { class: `alert ${isFiring ? alert.kind : "over"}` },
+    element("p", { class: "when" }, element("span", { class: "badge" }, state), moment(alert.time)),
+    element("h2", {}, entityName(alert.entity), ": ", isSpike ? `${subject} complaints rose` : subject),
+    isSpike && rise(alert),
+    element("blockquote", {}, examples.length ? examples : element("p", { class: "hint" }, "No sentence to show.")),
+    link({ ...ANY_TIME, ...filters }, { class: "more" }, isSpike ? "Read all the complaints" : "All critical reviews"),
+  );
+}
+
+function rise(alert) {
+  return element(
+    "p",
+    { class: "rise" },
+    element("strong", {}, percent(alert.complaint_share)),
+    ` of ${counted(alert.reviews ?? 0, "review")}, against the usual `,
+    element("b", {}, percent(alert.usual_share)),
+  );
+}
