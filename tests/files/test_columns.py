@@ -1,0 +1,102 @@
+import json
+
+import pytest
+
+from aspectstream.errors import UserError
+
+
+def lines(*objects):
+    return "".join(json.dumps(each) + "\n" for each in objects)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Reviews,Comment\n120,Good food\n",
+        "Owner response text,Guest feedback\nThank you very much,Good food\n",
+        "review,manager_comment\nGood food,Thank you very much\n",
+        "Review title,Review date,Review body\nHello there,2027-01-02,Good food\n",
+        "r1,5,Good food\n",
+    ],
+)
+def test_the_text_is_told_from_its_lookalikes(read, content):
+    assert read(content).each("text") == ["Good food"]
+
+
+@pytest.mark.parametrize(
+    ("content", "listed"),
+    [
+        ("Review,Comments\nGood food,Thank you\n", "Review .* or Comments"),
+        ("Positive_Review,Negative_Review\nGood food,Slow bar\n", "Positive_Review .* or Negative_Review"),
+        ("text,text\nGood food,Slow bar\n", r"text .* or text \(2\)"),
+        ("who,description\n7,A long description of the place\n", "description"),
+        ("r1\tNice place\tThe food was good.\n", "3 .* or 2"),
+        ("a,b\n1,2\n", "a, b"),
+    ],
+)
+def test_an_unclear_text_column_lists_the_candidates_and_the_flag(read, content, listed):
+    with pytest.raises(UserError, match=f"{listed}.*--text-field"):
+        read(content)
+
+
+def test_a_column_is_named_in_any_case_or_by_number(read):
+    content = "Export of 3 March\n\nWho,What they said,Area\nx,Good food,north\n"
+    reading = read(content, text_field="what_they_said", entity_field="1", meta_fields=("area",))
+    assert [(each.text, each.entity, each.meta) for each in reading.reviews] == [("Good food", "x", {"Area": "north"})]
+    assert read("x,Good\ny,Bad\n", text_field="2", header=False).each("text") == ["Good", "Bad"]
+
+
+@pytest.mark.parametrize("flag", ["text_field", "entity_field"])
+def test_a_named_column_must_be_there(read, flag):
+    with pytest.raises(UserError, match="no column nope; it has text, shop"):
+        read("text,shop\nGood,a\n", **{flag: "nope"})
+
+
+def test_an_unclear_optional_column_is_left_out_aloud(read):
+    reading = read("text,store,branch\nGood,a,b\n")
+    assert reading.each("entity") == [None]
+    assert "store or branch; choose with --entity-field" in reading.log
+
+
+def test_an_hour_of_the_day_is_not_the_time(read):
+    assert str(read("text,time,date\nGood,19:04,2027-01-02\n").reviews[0].time) == "2027-01-02 00:00:00+00:00"
+
+
+def test_nested_json_fields_are_found(read):
+    (review,) = read(lines({"review": {"text": "Good", "rating": 4}, "shop": {"name": "a"}}), "a.jsonl").reviews
+    assert (review.text, review.rating, review.entity) == ("Good", 4, "a")
+
+
+def test_a_standard_field_that_first_appears_far_down_is_read(read):
+    reading = read(lines(*[{"text": "Good"}] * 300, {"id": "r", "deleted": True}), "a.jsonl")
+    assert (reading.reviews[-1].id, reading.reviews[-1].deleted) == ("r", True)
+
+
+@pytest.mark.parametrize(
+    ("ids", "flaw"),
+    [
+        ([*(f"r{number}" for number in range(300)), "r0"], "repeats"),
+        ([0, 1, 2], "only counts rows"),
+        ([3, 1, 2], "only counts rows"),
+    ],
+)
+def test_a_guessed_id_that_does_not_identify_is_not_used(read, ids, flaw):
+    content = "ID,text\n" + "".join(f"{each},Good\n" for each in ids)
+    reading = read(content)
+    assert len(set(reading.each("id")) - set(map(str, ids))) == len(ids)
+    assert f"ID {flaw}" in reading.log
+    assert read(content, id_field="id").each("id") == list(map(str, ids))
+
+
+def test_a_guessed_id_that_identifies_is_used(read):
+    assert read("reviewId,text\n9041,Good\n17,Bad\n").each("id") == ["9041", "17"]
+
+
+def test_in_review_events_an_id_again_is_an_edit(read):
+    assert read(lines({"id": 1, "text": "Good"}, {"id": 1, "text": "Bad"}), "a.jsonl").each("id") == ["1", "1"]
+
+
+def test_made_ids_tell_equal_rows_apart_and_do_not_depend_on_other_rows(read):
+    ids = read("text,table\nGood,1\nGood,1\nGood,2\n").each("id")
+    assert len(set(ids)) == 3
+    assert read("text,table\nBad,9\nGood,2\nGood,1\nGood,1\n").each("id")[1:] == [ids[2], ids[0], ids[1]]
