@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from aspectstream.text.cleaning import clean
+from aspectstream.text.lexicon import lexicon
 from aspectstream.text.words import ONLY_ENGLISH
 
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff\uff00-\uffef\U0001d400-\U0001d7ff]")
 
 _ENGLISH_SHARE = 0.08
+_FAMILIAR_SHARE = 0.6
 _FEWEST_WORDS = 3
 _MANY_WORDS = 8
 _SAMPLE = 2000
@@ -30,7 +32,7 @@ def is_foreign(text: str) -> bool:
     other_letters = len(_OTHER_SCRIPT.findall(plain))
     if other_letters > 1 and other_letters > sum(map(len, words)) / 2:
         return True
-    if len(words) < _FEWEST_WORDS:
+    if len(words) < _FEWEST_WORDS or sum(word in lexicon() for word in words) > _FAMILIAR_SHARE * len(words):
         return False
     guesses = {each["lang"]: each["score"] for each in _detector().detect(" ".join(plain[:_SAMPLE].split()), k=20)}
     # A few names of dishes look a little like every language, so a short text has to look much like one.

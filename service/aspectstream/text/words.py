@@ -42,3 +42,6 @@ ABBREVIATIONS = _words(
     jan feb mar apr aug sep sept oct nov dec mon tue tues wed thu thur thurs fri sat sun"""
 )
 """These end a sentence when a capital follows."""
+
+NEGATORS = _words("not n't nt no never nothing none nobody neither nor without hardly barely")
+CONTRASTS = _words("but however although though yet except whereas while unfortunately")

@@ -1,0 +1,74 @@
+"""A sentence with all that the classic engine's models read from it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from aspectstream.ontology import Cue, Ontology
+from aspectstream.text.lexicon import Word, read_words
+from aspectstream.text.sentence import Range
+from aspectstream.text.valence import sentiment_terms, valences
+from aspectstream.text.words import CONTRASTS
+
+VALENCE_SCALE = 10
+_CLAUSE_OPENERS = CONTRASTS | {"and", "&"}
+_CLAUSE_ENDS = frozenset({",", ";", "--", "–", "—", "...", "..", "…"})
+
+
+@dataclass(slots=True)
+class Passage:
+    text: str
+    words: list[Word]
+    terms: list[tuple[str, str]]
+    valences: list[float]
+    clauses: list[slice]
+    named: dict[str, Sequence[Range]]
+    """The words that the ontology takes for each aspect's targets."""
+    cues: dict[str, Sequence[Cue]]
+    sentiment: float
+    """The sentence's sentiment score, from -1 to 1."""
+    sentiment_before: float = 0
+    sentiment_after: float = 0
+    sentiment_elsewhere: float = 0
+    """Of the review's other sentences."""
+    place: str = "alone"
+
+    def overlapping(self, span: Range) -> list[int]:
+        return [index for index, word in enumerate(self.words) if word.start < span[1] and span[0] < word.end]
+
+
+def read_passage(text: str, ontology: Ontology, aspects: Sequence[str]) -> Passage:
+    words = read_words(text)
+    terms = sentiment_terms(words)
+    values = valences(terms)
+    reading = ontology.read(text)
+    named = {aspect: targets for aspect in aspects if (targets := reading.targets(aspect))}
+    cues = {aspect: found for aspect in aspects if (found := reading.verdict(aspect).cues)}
+    return Passage(text, words, terms, values, list(_clauses(words)), named, cues, sentiment_score(sum(values)))
+
+
+def read_passages(sentences: Sequence[str], ontology: Ontology, aspects: Sequence[str]) -> list[Passage]:
+    """One review's sentences, each knowing the mood around it."""
+    passages = [read_passage(sentence, ontology, aspects) for sentence in sentences]
+    if len(passages) < 2:
+        return passages
+    scores = [0, *(passage.sentiment for passage in passages), 0]
+    total = sum(scores)
+    for index, passage in enumerate(passages):
+        passage.sentiment_before, passage.sentiment_after = scores[index], scores[index + 2]
+        passage.sentiment_elsewhere = (total - passage.sentiment) / len(passages)
+        passage.place = "first" if index == 0 else "last" if index == len(passages) - 1 else "inside"
+    return passages
+
+
+def sentiment_score(valence: float) -> float:
+    return math.tanh(valence / VALENCE_SCALE)
+
+
+def _clauses(words: Sequence[Word]) -> Iterator[slice]:
+    start = 0
+    for index in range(1, len(words)):
+        if words[index].lower in _CLAUSE_OPENERS or words[index - 1].lower in _CLAUSE_ENDS:
+            yield slice(start, index)
+            start = index
+    yield slice(start, len(words))
