@@ -11,6 +11,7 @@ from aspectstream.ontology.grammar import (
     FILLERS,
     INABILITY,
     PREPOSITIONS,
+    RENEWING,
     SPEAKERS,
 )
 from aspectstream.ontology.senses import Role, Sense
@@ -36,9 +37,10 @@ class Mention:
         """The mentions that "and" or commas join to this one."""
 
     def extend(self, end: int, head: Sense) -> None:
-        reach = self.aspects + self.related
+        reach, modified = self.aspects + self.related, self.aspects
         self.aspects = tuple([each for each in head.aspects if each in reach]) or head.aspects
-        self.end, self.sense, self.related = end, head, head.related
+        self.related = tuple(dict.fromkeys(head.related + modified))
+        self.end, self.sense = end, head
         self.by_user |= head.by_user
 
 
@@ -99,6 +101,13 @@ def read_clauses(words: list[str], matches: Iterable[Match]) -> list[Clause]:
             if negator and negated and end < len(words) and words[end] in ALTERNATIVES:
                 negator = negator[0], end + 1
         elif role == "negator":
+            # Two negators on one word, as in "nothing I didn't like", are more than we can read.
+            if (
+                negator
+                and words[start] not in RENEWING
+                and not (clause.remarks and clause.remarks[-1].end >= negator[1])
+            ):
+                supposed = True
             negator = start, end
         elif role == "supposition":
             supposed = True

@@ -13,18 +13,21 @@ _ENTRIES: dict[Role, str] = {
         shouldn't, could, might, may, maybe, perhaps, would be, would|'d have|'ve|of been|liked|loved|preferred|enjoyed,
         would have, 'd be, would|'d like|prefer|rather, expect, expected, expecting, supposed to, supposedly, meant to,
         heard, hear, told, claim, claims, claimed, promised, advertised, look|looking|looked for, in search of, want,
-        wants, wanted, wanting, need|needs|needed (to), try|tries|tried|trying to, used to, thought, assumed,
+        wants, wanted, wanting, need|needs|needed (to), try|tries|tried|trying to, used to, assumed, thought|think i|we|it would|'d,
         despite, in spite of, instead of, than, unlike, compared to|with, not sure, wonder, otherwise, elsewhere,
-        other places, apparently, at first, in the past, was once, usually, normally, reviews, read""",
+        other places, apparently, at first, in the past, was once, usually, normally, read""",
     "excess": "too, overly, excessively",
     "and": "and, &, plus, as well as",
-    "subordinator": "because, since, when, whenever, after, until, which, who, where, so i|we|it|they|you|that, as i|we",
-    "contrast": "but, however, although, though, tho, yet, whereas, while, except, albeit, even though",
+    "subordinator": "when, whenever, after, which, who, where, before",
+    "stop": "because, since, so i|we|it|they|you|that, as i|we",
+    "contrast": """but, however, although, though, tho, yet, whereas, while, except, albeit, even though, until,
+        aside|apart from, other than""",
     # Words that look like one of the above, and are not.
     "none": """not only|just, not to mention, if not, no|without (a) doubt, no wonder|matter, without question|fail,
         nothing but, nothing short of, nothing less than, no less than, not least, or not, why not, can't believe,
         couldn't believe, can't help, couldn't help, can't stop, couldn't stop, can't tell you, more than, as expected,
-        than expected, i|we should say|add|mention, never mind, a while, as usual, not because, if ever""",
+        than expected, i|we should say|add|mention, never mind, a while, as usual, not because, if ever,
+        never fail|fails|failed to, can't|couldn't wait, no excuse|reason for, i too, too bad""",
 }
 _PUNCTUATION: dict[Role, str] = {"comma": ",", "stop": ". ! ; : ( ) - … — –", "question": "?"}
 
@@ -33,6 +36,7 @@ COPULAS = frozenset("is was are were be been 's 're has had have seems seemed lo
 ARTICLES = frozenset("the a an this that these those my our their his her your its".split())
 SPEAKERS = frozenset("i we you my our".split())
 ALTERNATIVES = frozenset({"or", "nor"})
+RENEWING = frozenset({"nor", "no", "neither"})
 FILLERS = ARTICLES | frozenset(
     """be been being very really so too that all even ever quite exactly particularly especially always overly terribly
     as at much any i we it it's 's is was were are think say find found feel seem have had get to going be definitely
@@ -40,6 +44,9 @@ FILLERS = ARTICLES | frozenset(
 )
 """Words that a negator reaches across for free."""
 INABILITY = frozenset("can't cant cannot can couldn't couldnt could never won't wont".split())
+NOBODY = frozenset({"nobody", "no one", "none", "neither"})
+PRESUPPOSING = frozenset("the for about despite from".split())
+"""In "no apology for the hair" there was a hair."""
 DEGREE_BEFORE = frozenset("more such so".split())
 DEGREE_AFTER = frozenset("enough more".split())
 

@@ -27,7 +27,7 @@ def link(tokens: Tokens, clauses: list[Clause], parse: Parse | None) -> list[tup
     topic: Mention | None = None
     by_parse: _ParsedLinks | None = None
     for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
-        if clause.start < clause.end and words[clause.start] in SPEAKERS:
+        if topic and _changes_subject(words, clause):
             topic = None
         for remark in clause.remarks:
             if remark.following and _modifies(words, remark.end, remark.following):
@@ -41,6 +41,15 @@ def link(tokens: Tokens, clauses: list[Clause], parse: Parse | None) -> list[tup
         if clause.mentions:
             topic = links[-1][1] if clause.remarks else clause.mentions[0]
     return links
+
+
+def _changes_subject(words: list[str], clause: Clause) -> bool:
+    """Unlike ", but it was cold", ", and very fresh" and ", and I loved it"."""
+    if clause.start >= clause.end:
+        return False
+    if words[clause.start] in SPEAKERS:
+        return words[clause.end - 1] not in ("it", "them")
+    return words[clause.start] == "the"
 
 
 def _modifies(words: list[str], end: int, mention: Mention) -> bool:

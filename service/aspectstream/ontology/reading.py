@@ -21,6 +21,7 @@ class _Claim(NamedTuple):
     aspects: tuple[str, ...]
     related: tuple[str, ...]
     mentions: tuple[Mention, ...]
+    clause: Clause
     by_user: bool
 
 
@@ -39,7 +40,10 @@ class Reading:
         if not claims:
             return SILENT
         cues = [claim.cue for claim in claims]
-        return Verdict(frozenset([cue.polarity for cue in cues]), cues, claims[0].by_user)
+        polarities = frozenset([cue.polarity for cue in cues])
+        if not claims[0].by_user and len(polarities) == 1 and self._is_in_doubt(claims[-1], aspect):
+            return Verdict(frozenset(), cues, False)
+        return Verdict(polarities, cues, claims[0].by_user)
 
     def targets(self, aspect: str) -> list[Range]:
         """The words that the verdict's cues are said of, or else all that name the aspect."""
@@ -60,28 +64,40 @@ class Reading:
         return self._critical.find(self._tokens, self._matches)
 
     def _bearing_on(self, aspect: str) -> list[_Claim]:
+        """The claims on this very aspect, or else those that may be. The user's displace the others."""
         claims = self._read()
-        found = [claim for claim in claims if aspect in claim.aspects]
-        loose = [claim for claim in claims if not claim.aspects or aspect in claim.related]
-        found = found or loose
-        return [claim for claim in found if claim.by_user] or found
+        found = [claim for claim in claims if aspect in claim.aspects] or [
+            claim for claim in claims if not claim.aspects or aspect in claim.related
+        ]
+        return [claim for claim in found if claim.by_user] or found if len(found) > 1 else found
+
+    def _is_in_doubt(self, last: _Claim, aspect: str) -> bool:
+        """Whether the sentence takes back what it said, in words that we cannot tie to the aspect or do not know."""
+        if len(self._clauses) == 1:
+            return False
+        claims = self._read()
+        if any(not claim.aspects and claim.cue.polarity != last.cue.polarity for claim in claims):
+            return True
+        later = [clause for clause in self._clauses if clause.start > claims[-1].clause.start]
+        contrast = next((clause for clause in later if clause.opener == "contrast" and clause.start < clause.end), None)
+        return contrast is not None and all(aspect in each.aspects for each in contrast.mentions[:1])
 
     def _read(self) -> list[_Claim]:
         if self._claims is None:
             self._clauses = read_clauses(self._tokens.words, self._matches)
             self._claims = []
-            for remark, mention, _ in link(self._tokens, self._clauses, self._parse):
+            for remark, mention, clause in link(self._tokens, self._clauses, self._parse):
                 sense = remark.sense.of_target.get(mention.sense, remark.sense) if mention else remark.sense
                 if sense.polarity is None:
                     continue
                 polarity = _OPPOSITE.get(sense.polarity) if remark.negated else sense.polarity
                 if polarity:
                     cue = Cue(*self._tokens.locate(remark.start, remark.end), sense.concept, remark.negated, polarity)
-                    self._claims.append(_claim(cue, sense, (mention, *mention.group) if mention else ()))
+                    self._claims.append(_claim(cue, sense, (mention, *mention.group) if mention else (), clause))
         return self._claims
 
 
-def _claim(cue: Cue, sense: Sense, mentions: tuple[Mention, ...]) -> _Claim:
+def _claim(cue: Cue, sense: Sense, mentions: tuple[Mention, ...], clause: Clause) -> _Claim:
     aspects: tuple[str, ...] = ()
     related: tuple[str, ...] = ()
     for mention in mentions:
@@ -89,5 +105,5 @@ def _claim(cue: Cue, sense: Sense, mentions: tuple[Mention, ...]) -> _Claim:
         related += mention.related
     if sense.aspects:
         aspects = tuple([each for each in sense.aspects if each in aspects or each in related]) or sense.aspects
-        related = sense.related + sense.aspects
-    return _Claim(cue, aspects, related, mentions, sense.by_user)
+        related = sense.related
+    return _Claim(cue, aspects, related, mentions, clause, sense.by_user)

@@ -17,9 +17,9 @@ _IRREGULAR_COMPARATIVES = ("better", "worse")
 class Tables:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
-        is_target = cache(lambda concept: self._role(knowledge.superclasses(concept)) == "target")
-        is_read = cache(lambda concept: not is_only_critical(knowledge.superclasses(concept)))
-        self.meanings = expand((each for each in knowledge.entries if is_read(each.concept)), is_target)
+        self.is_target = cache(lambda concept: self._role(knowledge.superclasses(concept)) == "target")
+        is_read = cache(lambda concept: not _is_only_critical(knowledge.superclasses(concept)))
+        self.meanings = expand((each for each in knowledge.entries if is_read(each.concept)), self.is_target)
         for word in self.meanings.keys() & _IRREGULAR_COMPARATIVES:
             self.meanings[word] = self.meanings[word]._replace(comparative=True)
         self.senses = {meaning: self._sense(meaning) for meaning in dict.fromkeys(self.meanings.values())}
@@ -81,6 +81,6 @@ def _polarity(classes: frozenset[str]) -> Polarity | None:
     return next((polarity for name, polarity in POLARITY_OF.items() if name in classes), None)
 
 
-def is_only_critical(classes: frozenset[str]) -> bool:
+def _is_only_critical(classes: frozenset[str]) -> bool:
     """Such words have a table of their own, where they do not hide a word's everyday sense."""
-    return bool(classes & {vocabulary.CRITICAL, vocabulary.CLUE}) and not classes & POLARITY_OF.keys()
+    return bool(classes & vocabulary.FOR_ALERTS) and not classes & POLARITY_OF.keys()

@@ -17,7 +17,7 @@ class Cue(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """No polarity means that the ontology is silent, and several that it is torn."""
+    """Several polarities mean that the ontology is torn. None means that it has no cues, or does not trust them."""
 
     polarities: frozenset[Polarity]
     cues: Sequence[Cue]

@@ -11,14 +11,15 @@ TARGETS = frozenset({"Target", "EntityMention"})
 QUALITIES = frozenset({"Quality", "PropertyMention", "ActionMention"})
 
 CRITICAL = "Critical"
-CLUE = "Clue"
 SUSPECT = "Suspect"
+CLUE = "Clue"
+CLUE_BEFORE = "ClueBefore"
+CLUE_AFTER = "ClueAfter"
 HARMLESS = "Harmless"
 UNREAL = "Unreal"
+FOR_ALERTS = frozenset({CRITICAL, SUSPECT, CLUE, CLUE_BEFORE, CLUE_AFTER, HARMLESS, UNREAL})
 
-RESERVED = frozenset(
-    {*POLARITY_OF, *TARGETS, *QUALITIES, NOTHING, "Thing", IGNORED, EXPECTED, CRITICAL, CLUE, SUSPECT, HARMLESS, UNREAL}
-)
+RESERVED = FOR_ALERTS.union(POLARITY_OF, TARGETS, QUALITIES, {NOTHING, "Thing", IGNORED, EXPECTED})
 
 WORD_ANNOTATIONS = ("lex", "noun", "verb", "adjective", "phrase")
 ASPECT = "aspect"
