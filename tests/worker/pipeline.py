@@ -7,10 +7,12 @@ import sys
 from pathlib import Path
 from urllib.error import HTTPError
 
+from confluent_kafka import TopicPartition
+from confluent_kafka.admin import OffsetSpec
 from prometheus_client.parser import text_string_to_metric_families
 
 from deploy.kafka.ports import free_port
-from tests.support.broker import unique_name
+from tests.support.broker import TIMEOUT, unique_name
 from tests.support.monitoring import fetch
 from tests.support.waiting import wait_until
 
@@ -67,6 +69,11 @@ class Pipeline:
 
     def analyzed_ids(self, at_least=0):
         return [analysis["review_id"] for analysis in self.read_analyses(at_least)]
+
+    def end(self):
+        """The next offset of the input's first partition."""
+        partition = TopicPartition(self.input, 0)
+        return self.kafka.admin.list_offsets({partition: OffsetSpec.latest()})[partition].result(TIMEOUT).offset
 
     def committed(self):
         return sum(self.kafka.committed(self.group, self.input).values())

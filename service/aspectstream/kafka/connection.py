@@ -22,7 +22,6 @@ from aspectstream.settings import Secret
 log = logging.getLogger(__name__)
 
 _CLIENT_ID = "aspectstream"
-_METADATA_AGE_MS = 15_000  # So soon are new partitions seen.
 _CONNECTION_ERRORS = (OSError, errors.KafkaError)
 
 
@@ -48,7 +47,7 @@ class Cluster:
         return {
             "bootstrap_servers": self._settings.addresses,
             "client_id": _CLIENT_ID,
-            "metadata_max_age_ms": _METADATA_AGE_MS,
+            "metadata_max_age_ms": 30_000,
             "retry_backoff_ms": 200,
             **self._security,
         }
@@ -60,6 +59,7 @@ class Cluster:
             "isolation_level": "read_committed",
             "enable_auto_commit": False,
             "auto_offset_reset": "earliest",
+            "metadata_max_age_ms": 5000,  # So soon are new partitions seen.
             "max_partition_fetch_bytes": 256 * 1024,
             "fetch_max_bytes": 4 * 1024 * 1024,
             # A partition whose buffer ran dry waits for the idle partitions' fetch to come back.

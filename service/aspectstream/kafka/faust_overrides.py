@@ -2,7 +2,7 @@
 
 Faust runs the consumer in its own thread, so that heartbeats go on during analysis, and carries rebalances to us and
 events to the agent. One event is a whole fetched batch. What Faust would do about offsets is replaced: it acknowledges
-events whose handling failed, and its commits stall at a gap.
+events whose handling failed, and its commits stop short of a gap.
 """
 
 import asyncio

@@ -12,7 +12,7 @@ from aspectstream.kafka.health import Health
 log = logging.getLogger(__name__)
 
 _INTERVAL_SECONDS = 2
-_ANSWER_SECONDS = 10
+_ANSWER_SECONDS = 5
 
 
 async def watch(health: Health, end_offsets: Callable[[], Awaitable[dict[TopicPartition, int]]]) -> None:
