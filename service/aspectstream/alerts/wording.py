@@ -1,0 +1,73 @@
+"""Makes Alert events, each with an id that depends on the reviews alone and a sentence that reads well by itself."""
+
+import re
+from datetime import datetime
+from hashlib import blake2b
+
+import msgspec
+
+from aspectstream.alerts.examples import shortened
+from aspectstream.alerts.theme import Turn
+from aspectstream.events import Alert, AlertExample, Analysis
+
+_MAX_NAME_CHARS = 120
+_WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+_NEWS = {
+    None: "have risen",
+    "recovered": "are back to usual",
+    "new_usual": "have stayed high for over 30 days, and now count as the new usual",
+    "withdrawn": "were edited or deleted, and no longer show a rise",
+}
+
+
+def spike_alert(analysis: Analysis, theme: str, count: int, turn: Turn, time: datetime) -> Alert:
+    """`count` is how many spikes the theme has had, this one included."""
+    spike, tally, examples, resolution = turn
+    share = tally.complaints / tally.reviews if tally.reviews else 0.0
+    counted = f"{tally.complaints:,} of the last {tally.reviews:,} reviews ({share:.0%})"
+    usual = f"{spike.usual:.0%}" if spike.usual >= 0.01 else "under 1%"
+    before = "before" if resolution == "new_usual" else "usually"
+    figures = "" if resolution == "withdrawn" else f": {counted}, against {usual} {before}"
+    return Alert(
+        id=_alert_id(analysis, "spike", theme, count, spike.seconds),
+        kind="spike",
+        state="resolved" if resolution else "firing",
+        domain=analysis.domain,
+        entity=analysis.entity,
+        theme=theme,
+        time=spike.time,
+        reviews=tally.reviews,
+        complaint_share=round(share, 4),
+        usual_share=round(spike.usual, 4),
+        examples=examples,
+        summary=f"{_words(theme).capitalize()} complaints {_where(analysis)} {_NEWS[resolution]}{figures}.",
+        resolution=resolution,
+        resolved_at=time if resolution else None,
+    )
+
+
+def critical_alert(analysis: Analysis, concept: str, examples: list[AlertExample], time: datetime) -> Alert:
+    return Alert(
+        id=_alert_id(analysis, "critical", concept, analysis.review_id),
+        kind="critical",
+        state="firing",
+        domain=analysis.domain,
+        entity=analysis.entity,
+        concept=concept,
+        time=time,
+        reviews=1,
+        examples=examples,
+        summary=f"A review {_where(analysis)} needs attention now: {_words(concept)}.",
+    )
+
+
+def _alert_id(analysis: Analysis, *parts: object) -> str:
+    return blake2b(msgspec.json.encode([analysis.domain, analysis.entity, *parts]), digest_size=8).hexdigest()
+
+
+def _where(analysis: Analysis) -> str:
+    return f"at {shortened(analysis.entity, _MAX_NAME_CHARS)}" if analysis.entity else f"in {analysis.domain}"
+
+
+def _words(name: str) -> str:
+    return _WORD_BOUNDARY.sub(" ", name).lower()

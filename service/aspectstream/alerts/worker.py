@@ -1,0 +1,154 @@
+"""The alerts worker. Alerts, the state that they came from and the input's offset are written together."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Iterable
+from functools import partial
+
+import msgspec
+from aiokafka import TopicPartition
+from prometheus_client import CollectorRegistry
+
+from aspectstream.alerts.alertmanager import Alertmanager
+from aspectstream.alerts.metrics import AlertMetrics
+from aspectstream.alerts.monitor import Monitor
+from aspectstream.alerts.notices import Notice
+from aspectstream.alerts.notifier import HISTORY_SECONDS, Notifier
+from aspectstream.alerts.priors import Priors
+from aspectstream.alerts.reading import read_analysis
+from aspectstream.alerts.settings import AlertSettings
+from aspectstream.alerts.store import Store
+from aspectstream.alerts.topics import StateTopic
+from aspectstream.events import Alert, Analysis
+from aspectstream.kafka.agent import Agent
+from aspectstream.kafka.connection import Cluster
+from aspectstream.kafka.delivery import Delivery
+from aspectstream.kafka.failures import Patience
+from aspectstream.kafka.health import Health
+from aspectstream.kafka.records import Outgoing, Slice
+from aspectstream.kafka.sending import discard, send_all, start_producer
+from aspectstream.kafka.settings import GroupSettings
+from aspectstream.kafka.tasks import all_or_first_error, first_to_end
+
+log = logging.getLogger(__name__)
+
+# Each batch costs a transaction for each partition, so batches are large.
+_BATCH_RECORDS = 2000
+_BATCH_BYTES = 4 * 1024 * 1024
+_NOTIFY_SECONDS = 0.25
+
+
+class AlertWorker:
+    """`delivery` has to be exactly once, unless the state may be lost with the process, as in the demo."""
+
+    def __init__(
+        self,
+        *,
+        cluster: Cluster,
+        settings: AlertSettings,
+        group: GroupSettings,
+        state_topic: StateTopic,
+        priors: Priors,
+        delivery: Delivery,
+        health: Health,
+        registry: CollectorRegistry,
+    ) -> None:
+        self._cluster = cluster
+        self._settings = settings
+        self._delivery = delivery
+        self._health = health
+        self._known_domains = set(priors)
+        self._metrics = AlertMetrics(registry, priors)
+        self._store = Store(cluster, *state_topic, partial(Monitor, priors, settings.reviews_per_false_spike))
+        self._alertmanagers = [Alertmanager(url, self._metrics.notification_failures) for url in settings.alertmanager]
+        self._notifier = Notifier(self._alertmanagers, settings.min_firing_seconds)
+        self._agent = Agent(
+            cluster=cluster,
+            settings=group,
+            topic=settings.analyses_topic,
+            delivery=delivery,
+            health=health,
+            handle=lambda slices: all_or_first_error(map(self._handle, slices)),
+            resume=self._resume,
+            batch_records=_BATCH_RECORDS,
+            batch_bytes=_BATCH_BYTES,
+        )
+
+    async def run(self, stop: asyncio.Event) -> None:
+        posting = [each.run(self._notifier.accepted) for each in self._alertmanagers]
+        await first_to_end(self._agent.run(stop), self._notify(), *posting)
+
+    async def _resume(self, partitions: list[TopicPartition]) -> None:
+        await self._store.restore([each.partition for each in partitions], self._health.note_progress)
+
+    async def _handle(self, piece: Slice) -> None:
+        number = piece.partition.partition
+        state = self._store.partitions[number]
+        analyses = [analysis for analysis in map(read_analysis, piece.records) if analysis]
+        self._warn_of_unknown_domains(analyses)
+
+        state.ahead = True
+        observed = state.monitor.observe(analyses)
+        notices = _changed_notices(state.notices, observed.raised)
+        records = [
+            *map(self._alert_record, observed.alerts),
+            *(self._store.entity_record(number, key, packed) for key, packed in observed.changed.items()),
+            *(self._store.notice_record(number, id, notice) for id, notice in notices.items()),
+        ]
+        await self._delivery.deliver(piece, records)
+        state.ahead = False
+
+        state.notices |= notices
+        for alert in observed.alerts:
+            self._metrics.count(alert)
+            log.info("The %s alert %s is %s", alert.kind, alert.id, alert.state)
+        if skipped := len(piece.records) - len(analyses):
+            self._metrics.skipped.inc(skipped)
+            where = *piece.partition, piece.next_offset
+            log.warning("Skipped %d records that are no analyses, in %s:%d before offset %d", skipped, *where)
+
+    def _warn_of_unknown_domains(self, analyses: list[Analysis]) -> None:
+        for domain in {analysis.domain for analysis in analyses} - self._known_domains:
+            self._known_domains.add(domain)
+            log.warning("No --model has the domain %r, so its entities' first baselines are less exact", domain)
+
+    def _alert_record(self, alert: Alert) -> Outgoing:
+        key = (alert.entity or alert.domain).encode()
+        return Outgoing(self._settings.alerts_topic, key, msgspec.json.encode(alert))
+
+    async def _notify(self) -> None:
+        while True:
+            await asyncio.sleep(_NOTIFY_SECONDS)
+            # Outside the group our notices may be another worker's by now, or only half restored.
+            if not self._health.joined:
+                continue
+            states = self._store.partitions
+            notices = {id: notice for state in states.values() for id, notice in state.notices.items()}
+            finished = self._notifier.advance(notices, time.time())
+            if places := [(number, id) for number, state in states.items() for id in finished & state.notices.keys()]:
+                tombstones = [self._store.notice_record(number, id, None) for number, id in places]
+                await Patience().retry(partial(self._send, tombstones), "record delivered notifications")
+                for number, id in places:
+                    states[number].notices.pop(id, None)
+
+    async def _send(self, records: list[Outgoing]) -> None:
+        """Outside any transaction: a finished notice is finished whoever owns its partition."""
+        producer = await start_producer(self._cluster)
+        try:
+            await send_all(producer, records)
+        finally:
+            await discard(producer)
+
+
+def _changed_notices(known: dict[str, Notice], raised: Iterable[tuple[Analysis, Alert]]) -> dict[str, Notice]:
+    """A worker that catches up on old analyses writes their alerts to the topic, but pages nobody."""
+    changed: dict[str, Notice] = {}
+    now = time.time()
+    for analysis, alert in raised:
+        if alert.state == "resolved":
+            if notice := changed.get(alert.id) or known.get(alert.id):
+                changed[alert.id] = Notice(notice.firing, alert, now)
+        elif analysis.analyzed_at and now - analysis.analyzed_at.timestamp() < HISTORY_SECONDS:
+            changed[alert.id] = Notice(alert, None, now)
+    return changed
