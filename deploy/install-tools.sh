@@ -3,7 +3,7 @@
 #   deploy/install-tools.sh java mvn
 set -eu
 
-[ $# -gt 0 ] || set -- java mvn prometheus promtool alertmanager kcat chromium chromedriver
+[ $# -gt 0 ] || set -- java mvn prometheus promtool alertmanager amtool kcat chromium chromedriver
 
 is_installed() {
     case $1 in
@@ -19,7 +19,7 @@ debian_package() {
         java) echo default-jre-headless ;;
         mvn) echo maven ;;
         promtool) echo prometheus ;;
-        alertmanager) echo prometheus-alertmanager ;;
+        alertmanager | amtool) echo prometheus-alertmanager ;;
         chromedriver) echo chromium-driver ;;
         *) echo "$1" ;;
     esac

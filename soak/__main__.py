@@ -8,6 +8,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from deploy.kafka.java import LaunchError
 from soak.faults import FAULTS
 from soak.run import Plan, run
 from soak.verifier import Verdict
@@ -50,6 +51,9 @@ def main() -> int:
     print(f"Logs are in {logs}, and stay there if the run fails.", file=sys.stderr)
     try:
         verdict = run(plan, logs)
+    except LaunchError as error:
+        print(error, file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130
     report(plan, verdict)

@@ -69,10 +69,10 @@ def kill_all_brokers(rig: Rig) -> str:
 
 
 def refuse_writes(rig: Rig) -> str:
-    topic, restarts = rig.random.choice(OUTPUTS), rig.fleet.restarts
+    topic, exits = rig.random.choice(OUTPUTS), len(rig.fleet.exit_statuses)
     with rig.topics.writes_denied(topic):
         rig.feeder.send_to_every_partition("broken" if topic == DEAD_LETTERS else "review")
-        rig.wait("a worker to exit when its writes are refused", lambda: rig.fleet.restarts > restarts)
+        rig.wait("a worker to exit when its writes are refused", lambda: len(rig.fleet.exit_statuses) > exits)
     return topic
 
 

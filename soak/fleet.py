@@ -36,7 +36,7 @@ class Worker:
 class Fleet:
     def __init__(self, command: Sequence[str], logs: Path) -> None:
         self.workers: list[Worker] = []
-        self.restarts = 0
+        self.exit_statuses: list[int] = []
         self._command = command
         self._logs = logs
         self._started: list[Worker] = []
@@ -55,7 +55,7 @@ class Fleet:
     def restart_exited(self) -> None:
         for worker in [worker for worker in self.workers if worker.has_exited()]:
             self.workers.remove(worker)
-            self.restarts += 1
+            self.exit_statuses.append(worker.process.returncode)
             self.add()
 
     def close(self) -> None:

@@ -3,7 +3,6 @@
 import random
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 from confluent_kafka import KafkaException
 
@@ -40,12 +39,15 @@ class Rig:
         while True:
             self.fleet.restart_exited()
             self.feeder.send(min(self._trickle, self._review_limit - self.feeder.reviews))
-            # A broker that is down cannot answer yet.
-            with suppress(KafkaException):
+            try:
                 if condition():
                     return
+                failure = ""
+            except KafkaException as error:
+                failure = f", and could not ask: {error}"
+                self.topics.reconnect()
             if time.monotonic() > deadline:
-                raise Stalled(f"waited {self._patience:.0f} s for {what}")
+                raise Stalled(f"waited {self._patience:.0f} s for {what}{failure}")
             time.sleep(tick)
 
     def hold(self, seconds: float) -> None:

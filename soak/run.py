@@ -15,10 +15,17 @@ from soak.topics import GROUP, OUTPUTS
 from soak.verifier import Output, Problem, Verdict, verify
 
 SERVE = (str(Path(sys.executable).with_name("aspectstream")), "serve")
+LISTENERS = {"CONTROLLER": "SASL_PLAINTEXT"}
 BROKER_PROPERTIES = {
     "auto.create.topics.enable": "false",
     "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
     "allow.everyone.if.no.acl.found": "true",
+    # Only super users are served before the ACLs have loaded, so the nodes log in as one to elect a controller.
+    "super.users": "User:node",
+    "sasl.mechanism.controller.protocol": "PLAIN",
+    "listener.name.controller.sasl.enabled.mechanisms": "PLAIN",
+    "listener.name.controller.plain.sasl.jaas.config": "org.apache.kafka.common.security.plain.PlainLoginModule "
+    'required username="node" password="node" user_node="node";',
     "group.min.session.timeout.ms": 1000,
     "log.cleaner.backoff.ms": 500,
     "transaction.abort.timed.out.transaction.cleanup.interval.ms": 2000,
@@ -40,7 +47,7 @@ class Plan:
 
 def run(plan: Plan, logs: Path) -> Verdict:
     """Prints a line for each fault, and leaves every process's log in `logs`."""
-    with Cluster(plan.nodes, properties=BROKER_PROPERTIES, logs=logs) as cluster:
+    with Cluster(plan.nodes, listeners=LISTENERS, properties=BROKER_PROPERTIES, logs=logs) as cluster:
         with closing(Fleet(_worker_command(plan, cluster), logs)) as fleet:
             rig = Rig(cluster, fleet, plan.seed, plan.patience)
             try:
@@ -48,7 +55,7 @@ def run(plan: Plan, logs: Path) -> Verdict:
                 _drain(plan, rig)
             except Stalled as stall:
                 return Verdict(problems=[Problem("stalled", str(stall))])
-        print(f"{fleet.restarts} workers were restarted after they had died or exited.", file=sys.stderr)
+        print(f"Workers were restarted after these exit statuses: {fleet.exit_statuses}", file=sys.stderr)
         outputs = (_outputs(rig, topic) for topic in OUTPUTS)
         return verify(rig.feeder.ledger, *outputs, exactly_once=plan.exactly_once)
 
@@ -68,7 +75,7 @@ def _break_things(plan: Plan, rig: Rig) -> None:
         rig.trickle(0, up_to=0)
         _start_burst(rig, max(number * share - share // 2 - rig.feeder.reviews, share // 4))
         backlog = rig.uncommitted(rig.feeder.end_offsets())
-        rig.trickle(share // 150 + 1, up_to=number * share)
+        rig.trickle(share // 300 + 1, up_to=number * share)
         sys.stderr.write(f"{time.strftime('%X')} {number:3} {name} with {backlog} uncommitted: ")
         sys.stderr.flush()
         print(FAULTS[name](rig), file=sys.stderr)

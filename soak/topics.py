@@ -43,6 +43,10 @@ class Topics:
         self.config = {"bootstrap.servers": address, "log_level": 0, "reconnect.backoff.max.ms": 1000}
         self._admin = AdminClient(self.config)
 
+    def reconnect(self) -> None:
+        """librdkafka's admin client goes on asking a group's old coordinator after that has moved."""
+        self._admin = AdminClient(self.config)
+
     def create(self) -> None:
         created = self._admin.create_topics([NewTopic(name, PARTITIONS) for name in (INPUT, *OUTPUTS)])
         for future in created.values():
