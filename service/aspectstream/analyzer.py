@@ -36,9 +36,10 @@ class Analyzer:
         self.domain = manifest.domain
         self.policy = manifest.policy
         self.complaint_priors = manifest.complaint_priors
-        trained_with = self.ontology = Ontology.load(bundled_files(self.domain), folder.ontologies)
+        domain_files = bundled_files(self.domain)
+        trained_with = self.ontology = Ontology.load(domain_files, folder.ontologies, manifest.aspects)
         if user_ontologies:
-            self.ontology = Ontology.load(bundled_files(self.domain), [*folder.ontologies, *user_ontologies])
+            self.ontology = Ontology.load(domain_files, [*folder.ontologies, *user_ontologies], manifest.aspects)
         self.engine = load_engine(folder, trained_with)
         self.themes = {aspect: self.ontology.theme(aspect) for aspect in manifest.aspects}
         weights = [folder.path, MODELS / "english"] if self.policy.parse else [folder.path]

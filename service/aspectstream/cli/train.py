@@ -10,6 +10,7 @@ import click
 
 from aspectstream.cli.options import with_settings
 from aspectstream.errors import UserError
+from aspectstream.events import Review
 from aspectstream.model_folder import ENGINES, EngineName
 
 if TYPE_CHECKING:
@@ -80,8 +81,13 @@ def _classic() -> "Trainer":
 def _neural(unlabelled: Sequence[Path], plan_file: Path | None, checkpoints: Path) -> "Trainer":
     if not all(map(find_spec, ("torch", "transformers", "onnx"))):
         raise UserError('--engine neural needs the train extra: in the clone, run pip install ".[train]"')
+    from aspectstream.files.reviews import open_reviews
     from aspectstream.training.neural.plan import read_plan
     from aspectstream.training.neural.stages import train_neural
 
     plan = read_plan(plan_file)
-    return lambda corpora, aspects, _, folder: train_neural(corpora, aspects, unlabelled, plan, checkpoints, folder)
+    reviews: list[Review] = []
+    for path in unlabelled:
+        with open_reviews(path) as file:
+            reviews += file
+    return lambda corpora, aspects, _, folder: train_neural(corpora, aspects, reviews, plan, checkpoints, folder)

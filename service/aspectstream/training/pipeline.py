@@ -46,9 +46,10 @@ def train(job: Job, trainer: Trainer) -> dict[str, Report]:
     corpora = split_corpora(labelled)
     aspects = aspects_of(review for corpus in corpora for review in corpus.training)
     development = [_within(aspects, corpus.development) for corpus in corpora]
+    corpora = [corpus._replace(development=part) for corpus, part in zip(corpora, development, strict=True)]
     if not aspects or not any(development):
         raise UserError("too few labelled sentences to train on some and tune on the others: give at least 50")
-    ontology = Ontology.load(bundled_files(job.domain), job.ontologies)
+    ontology = Ontology.load(bundled_files(job.domain), job.ontologies, aspects)
 
     draft = job.output.with_name(f".{job.output.name}.draft")
     shutil.rmtree(draft, ignore_errors=True)

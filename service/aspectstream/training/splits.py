@@ -7,6 +7,7 @@ from typing import NamedTuple
 from aspectstream.files.labelled import LabelledReview, fingerprint
 
 DEVELOPMENT_PERCENT = 15
+MOST_DEVELOPMENT_REVIEWS = 1200
 
 
 class Corpus(NamedTuple):
@@ -15,11 +16,12 @@ class Corpus(NamedTuple):
 
 
 def hold_out(reviews: Iterable[LabelledReview]) -> Corpus:
-    """Training and development reviews. A review's id alone decides, so that every stage and engine agrees."""
+    """Training and development reviews. Drawn by id, not by chance, so that every stage and engine agrees."""
     training: list[LabelledReview] = []
     development: list[LabelledReview] = []
     for review in reviews:
-        (development if zlib.crc32(review.id.encode()) % 100 < DEVELOPMENT_PERCENT else training).append(review)
+        drawn = zlib.crc32(review.id.encode()) % 100 < DEVELOPMENT_PERCENT
+        (development if drawn and len(development) < MOST_DEVELOPMENT_REVIEWS else training).append(review)
     return Corpus(training, development)
 
 

@@ -1,0 +1,68 @@
+"""The neural engine: one pass of a small encoder over each sentence, which stops at the first layer that is sure."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from aspectstream.engines.engine import Proposal
+from aspectstream.engines.neural.encoder import Encoder
+from aspectstream.engines.neural.outputs import Layout
+from aspectstream.engines.neural.proposals import NeuralProposal, Scored, Thresholds, detect
+from aspectstream.text.sentence import Sentence
+
+THRESHOLDS = "thresholds.json"
+
+_FEWEST_SENTENCES_FOR_A_THREAD = 16
+
+
+class NeuralEngine:
+    def __init__(self, folder: Path, aspects: Sequence[str]) -> None:
+        self.thresholds = msgspec.json.decode((folder / THRESHOLDS).read_bytes(), type=Thresholds)
+        self._encoder = Encoder(folder)
+        self._aspects = aspects
+        self._layout = Layout(len(aspects))
+
+    def propose(self, reviews: Sequence[Sequence[Sentence]]) -> list[list[Sequence[Proposal]]]:
+        scored = self._score([sentence.text for review in reviews for sentence in review], self.thresholds.most_doubt)
+        found = (self._proposals(each, detect(each.scores, self._layout, self.thresholds)) for each in scored)
+        return [[next(found) for _ in review] for review in reviews]
+
+    def judge(
+        self, reviews: Sequence[Sequence[Sentence]], aspects: Sequence[Sequence[Sequence[str]]]
+    ) -> list[list[Sequence[Proposal]]]:
+        def judged(sentence: Sentence, given: Sequence[str]) -> Sequence[Proposal]:
+            if not given:
+                return []
+            # An early stage can be sure that an aspect is absent, and have no view of its polarity.
+            return self._proposals(next(self._score([sentence.text], 0)), [*map(self._aspects.index, given)])
+
+        return [list(map(judged, review, given)) for review, given in zip(reviews, aspects, strict=True)]
+
+    def _proposals(self, scored: Scored, aspects: Sequence[int]) -> Sequence[Proposal]:
+        return [NeuralProposal(self._aspects[each], each, scored, self._layout, self.thresholds) for each in aspects]
+
+    def _score(self, texts: Sequence[str], most_doubt: float) -> Iterator[Scored]:
+        def score(share: Sequence[str]) -> list[Scored]:
+            encodings = [self._encoder.tokenizer.encode(text) for text in share]
+            answers = (self._encoder.answers([encoding.ids], most_doubt)[-1] for encoding in encodings)
+            return [
+                Scored(text, encoding, answer.scores[0].tolist(), answer.marks[0])
+                for text, encoding, answer in zip(share, encodings, answers, strict=True)
+            ]
+
+        step = _FEWEST_SENTENCES_FOR_A_THREAD
+        if len(texts) < 2 * step or (pool := _pool()) is None:
+            return iter(score(texts))
+        shares = pool.map(score, (texts[start : start + step] for start in range(0, len(texts), step)))
+        return iter([each for share in shares for each in share])
+
+
+@cache
+def _pool() -> ThreadPoolExecutor | None:
+    # Unlike the standard library's count, this one heeds a container's CPU limit.
+    from joblib import cpu_count
+
+    return ThreadPoolExecutor(cores, "encoder") if (cores := cpu_count()) > 1 else None

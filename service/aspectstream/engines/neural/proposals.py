@@ -1,0 +1,95 @@
+"""From the network's scores for a sentence to aspects, polarities and spans."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+from tokenizers import Encoding
+
+from aspectstream.engines.engine import Stance
+from aspectstream.engines.neural.encoder import Floats
+from aspectstream.engines.neural.outputs import EVIDENCE, TARGET, Layout
+from aspectstream.engines.neural.spans import marked_words
+from aspectstream.events import POLARITIES, Polarity
+
+
+class Thresholds(Struct, frozen=True, kw_only=True):
+    """Learned on development reviews. All but the last two are log-odds."""
+
+    presence: float = 0.0
+    second_polarity: float = 0.0
+    target: float = 0.0
+    gate: float = 0.5
+    """The likeliest aspect is assigned, whatever its score, when "none" has less than this probability."""
+    most_doubt: float = 0.0
+    """A stage answers when its doubt is below this; the last one always does."""
+
+
+class Scored(NamedTuple):
+    text: str
+    encoding: Encoding
+    scores: list[float]
+    marks: Floats
+    """Tokens by marks."""
+
+
+def detect(scores: Sequence[float], layout: Layout, thresholds: Thresholds) -> list[int]:
+    """The aspects of a sentence: all above the threshold, or the best one if the gate says that there is any."""
+    presence = scores[layout.presence]
+    if found := [aspect for aspect, score in enumerate(presence) if score > thresholds.presence]:
+        return found
+    return [presence.index(max(presence))] if _softmax(scores[layout.gate])[0] < thresholds.gate else []
+
+
+class NeuralProposal:
+    __slots__ = ("_index", "_layout", "_pairs", "_scored", "_stances", "_thresholds", "aspect")
+
+    def __init__(self, aspect: str, index: int, scored: Scored, layout: Layout, thresholds: Thresholds) -> None:
+        self.aspect = aspect
+        self._index, self._scored, self._layout, self._thresholds = index, scored, layout, thresholds
+        first = layout.pairs.start + index * len(POLARITIES)
+        self._pairs = scored.scores[first : first + len(POLARITIES)]
+        self._stances: dict[Polarity, Stance] = {}
+
+    @property
+    def presence(self) -> float:
+        return _sigmoid(self._scored.scores[self._layout.presence.start + self._index])
+
+    @property
+    def polarities(self) -> list[Polarity]:
+        (_, best), (score, second), _ = sorted(zip(self._pairs, POLARITIES, strict=True), reverse=True)
+        return [best, second] if score > self._thresholds.second_polarity else [best]
+
+    def stance(self, polarity: Polarity) -> Stance:
+        if polarity not in self._stances:
+            self._stances[polarity] = self._stance(POLARITIES.index(polarity))
+        return self._stances[polarity]
+
+    def _stance(self, polarity: int) -> Stance:
+        # A sentence can hold two polarities for certain, which their shares alone would put at one half each.
+        probability = max(_softmax(self._pairs)[polarity], _sigmoid(self._pairs[polarity]))
+        text, offsets = self._scored.text, self._scored.encoding.offsets[1:-1]
+        evidence = self._marks(EVIDENCE, polarity)
+        return Stance(
+            probability,
+            marked_words(text, offsets, self._marks(TARGET, polarity), self._thresholds.target),
+            # Every opinion has evidence: where no token stands out, those that come closest.
+            marked_words(text, offsets, evidence, min(-0.5, max(evidence, default=0) - 0.7)),
+        )
+
+    def _marks(self, kind: int, polarity: int) -> list[float]:
+        of_aspect, of_polarity = self._layout.mark_columns(kind, self._index, polarity)
+        marks = self._scored.marks
+        return (marks[1:-1, of_aspect] + marks[1:-1, of_polarity]).tolist()
+
+
+def _sigmoid(log_odds: float) -> float:
+    return 0.5 + 0.5 * math.tanh(log_odds / 2)
+
+
+def _softmax(scores: Sequence[float]) -> list[float]:
+    best = max(scores)
+    weights = [math.exp(score - best) for score in scores]
+    total = sum(weights)
+    return [weight / total for weight in weights]

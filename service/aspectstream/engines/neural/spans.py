@@ -1,0 +1,36 @@
+"""Marked tokens as spans of whole words."""
+
+import re
+from collections.abc import Sequence
+
+from aspectstream.text.sentence import Range
+
+# The tokenizer cuts inside rare words, at apostrophes and at hyphens. The bound keeps junk from being one word.
+_REST_OF_WORD = re.compile(r"(?:['-]?[^\W_]){0,40}")
+_EDGES = " ,.;:!?'\"()-"
+
+
+def marked_words(text: str, offsets: Sequence[Range], marks: Sequence[float], least: float) -> list[Range]:
+    """The runs of words that have a token marked above `least`."""
+    runs: list[Range] = []
+    for (start, end), mark in zip(offsets, marks, strict=True):
+        if mark <= least or (runs and end <= runs[-1][1]):
+            continue
+        if text[start].isalnum():
+            start -= _length_of_word(text[start - 1 :: -1]) if start else 0
+            end += _length_of_word(text[end:])
+        if runs and not text[runs[-1][1] : start].strip():
+            start = runs.pop()[0]
+        runs.append((start, end))
+    return [span for run in runs if (span := _trimmed(text, *run))]
+
+
+def _length_of_word(text: str) -> int:
+    word = _REST_OF_WORD.match(text)
+    return word.end() if word else 0
+
+
+def _trimmed(text: str, start: int, end: int) -> Range | None:
+    words = text[start:end].lstrip(_EDGES)
+    start = end - len(words)
+    return (start, start + len(words.rstrip(_EDGES))) if words else None

@@ -1,0 +1,108 @@
+"""A trained network as 8-bit ONNX graphs.
+
+A graph is written out, not traced, so that it has ONNX Runtime's fused operators and nothing else. It takes
+sentences of one length, without padding.
+"""
+
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+import onnx
+import torch
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor, nn
+
+from aspectstream.engines.neural.encoder import TOKENIZER, stage_file
+from aspectstream.engines.neural.outputs import Layout
+from aspectstream.training.neural.network import Head, Network
+
+# Without VNNI, a CPU adds pairs of products in 16 bits, which full 8-bit weights can overflow.
+_LARGEST_WEIGHT = 64
+_LARGEST_EMBEDDING = 127
+
+
+class _Graph:
+    def __init__(self) -> None:
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def add(self, operator: str, *inputs: str | Tensor, output: str = "", **attributes: Any) -> str:
+        domain, _, name = operator.rpartition(".")
+        output = output or f"n{len(self.nodes)}"
+        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        self.nodes.append(helper.make_node(name, names, [output], domain=domain, **attributes))
+        return output
+
+    def linear(self, tokens: str, layer: nn.Linear) -> str:
+        weights, scales = _quantised(layer.weight, _LARGEST_WEIGHT)
+        return self.add("com.microsoft.DynamicQuantizeMatMul", tokens, weights.T, scales[:, 0], "", layer.bias)
+
+    def sum_and_norm(self, first: str, second: str, norm: nn.LayerNorm) -> str:
+        return self.add("LayerNormalization", self.add("Add", first, second), norm.weight, norm.bias, epsilon=norm.eps)
+
+    def save(self, inputs: dict[str, TensorProto.DataType], outputs: list[str], path: Path) -> None:
+        typed_inputs = [helper.make_tensor_value_info(name, kind, None) for name, kind in inputs.items()]
+        typed_outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
+        body = helper.make_graph(self.nodes, "aspectstream", typed_inputs, typed_outputs, self.constants)
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
+        onnx.save(helper.make_model(body, opset_imports=operators, ir_version=8), path)
+
+    def _constant(self, value: Tensor) -> str:
+        name = f"c{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(np.ascontiguousarray(value.detach().numpy()), name))
+        return name
+
+
+@torch.no_grad()
+def export(network: Network, folder: Path) -> None:
+    """Write the tokenizer, and a graph for the layers up to each exit, as `Encoder` reads them."""
+    network.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+    for number, (start, stop) in enumerate(pairwise([0, *network.exits])):
+        graph = _Graph()
+        tokens = "tokens" if start else _embed(graph, network.encoder.embeddings)
+        for layer in network.encoder.encoder.layer[start:stop]:
+            tokens = _encode(graph, tokens, layer)
+        _answer(graph, tokens, cast(Head, network.heads[number]), network.layout)
+        inputs = {"tokens": TensorProto.FLOAT} if start else {"ids": TensorProto.INT64}
+        graph.save(inputs, ["doubt", "scores", "marks", tokens], folder / stage_file(number))
+
+
+def _embed(graph: _Graph, embeddings: Any) -> str:
+    table, scales = _quantised(embeddings.word_embeddings.weight, _LARGEST_EMBEDDING)
+    words = graph.add("Cast", graph.add("Gather", table, "ids"), to=TensorProto.FLOAT)
+    words = graph.add("Mul", words, graph.add("Gather", scales, "ids"))
+    # RoBERTa counts positions from after its padding token's id.
+    padding = embeddings.position_embeddings.padding_idx
+    places = embeddings.position_embeddings.weight[0 if padding is None else padding + 1 :]
+    length = graph.add("Shape", "ids", start=1)
+    places = graph.add("Slice", places + embeddings.token_type_embeddings.weight[0], torch.tensor([0]), length)
+    return graph.sum_and_norm(words, places, embeddings.LayerNorm)
+
+
+def _encode(graph: _Graph, tokens: str, layer: Any) -> str:
+    attention, merge = layer.attention.self, layer.attention.output
+    projected = (graph.linear(tokens, each) for each in (attention.query, attention.key, attention.value))
+    attended = graph.add("com.microsoft.MultiHeadAttention", *projected, num_heads=attention.num_attention_heads)
+    tokens = graph.sum_and_norm(graph.linear(attended, merge.dense), tokens, merge.LayerNorm)
+    inner = graph.add("com.microsoft.Gelu", graph.linear(tokens, layer.intermediate.dense))
+    return graph.sum_and_norm(graph.linear(inner, layer.output.dense), tokens, layer.output.LayerNorm)
+
+
+def _answer(graph: _Graph, tokens: str, head: Head, layout: Layout) -> None:
+    queries, values = head.summed()
+    attention = graph.add("Softmax", graph.add("MatMul", tokens, queries), axis=1)
+    weighted = graph.add("Mul", attention, graph.add("MatMul", tokens, values))
+    pooled = graph.add("ReduceSum", weighted, torch.tensor([1]), keepdims=0)
+    scores = graph.add("Add", pooled, head.score_bias + head.corpus_bias[0], output="scores")
+    graph.add("Add", graph.add("MatMul", tokens, head.marks.weight.T), head.marks.bias, output="marks")
+    # Doubt is the number of mistakes that the answer expects of itself: the sum of min(p, 1 - p) over the pairs.
+    pairs = graph.add("Slice", scores, *(torch.tensor([each]) for each in (layout.pairs.start, layout.pairs.stop, 1)))
+    mistakes = graph.add("Sigmoid", graph.add("Neg", graph.add("Abs", pairs)))
+    graph.add("ReduceSum", mistakes, keepdims=0, output="doubt")
+
+
+def _quantised(rows: Tensor, largest: int) -> tuple[Tensor, Tensor]:
+    scales = rows.abs().amax(dim=1, keepdim=True).clamp(min=1e-8) / largest
+    return (rows / scales).round().to(torch.int8), scales

@@ -1,0 +1,74 @@
+"""Gradient descent over a fixed list of batches, which resumes from its checkpoint."""
+
+import logging
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+
+from aspectstream.training.neural.examples import Example
+from aspectstream.training.neural.loss import loss
+from aspectstream.training.neural.network import Network
+
+log = logging.getLogger(__name__)
+
+_HEAD_RATE = 7e-4
+_WARM_UP = 0.05
+_CHECKPOINT_SECONDS = 180
+
+
+def fit(network: Network, batches: Sequence[Sequence[Example]], rate: float, checkpoint: Path) -> None:
+    """Train at a rate that rises and then falls to zero. With a finished checkpoint, this only loads it."""
+    learning = {name: weights for name, weights in network.named_parameters() if weights.requires_grad}
+    encoder = [weights for name, weights in learning.items() if name.startswith("encoder.")]
+    heads = [weights for name, weights in learning.items() if not name.startswith("encoder.")]
+    optimizer = torch.optim.AdamW([{"params": encoder}, {"params": heads}], betas=(0.9, 0.98), fused=True)
+    done = _restore(checkpoint, learning, optimizer) if checkpoint.exists() else 0
+
+    network.train()
+    saved_at, losses = time.monotonic(), []
+    for step in range(done + 1, len(batches) + 1):
+        progress = step / (len(batches) + 1)
+        for group, peak in zip(optimizer.param_groups, (rate, _HEAD_RATE), strict=True):
+            group["lr"] = peak * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
+        # Seeded by step, so that a resumed run ends with the weights of an unbroken one.
+        torch.manual_seed(step)
+        batch_loss = loss(network, batches[step - 1])
+        batch_loss.backward()
+        torch.nn.utils.clip_grad_norm_(learning.values(), 5.0, foreach=True)
+        optimizer.step()
+        optimizer.zero_grad()
+        losses.append(batch_loss.item())
+        if step % 50 == 0:
+            log.info(
+                "%s: step %d of %d, loss %.3f", checkpoint.parent.name, step, len(batches), sum(losses) / len(losses)
+            )
+            losses.clear()
+        if step == len(batches) or time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
+            _save(checkpoint, step, learning, optimizer)
+            saved_at = time.monotonic()
+    network.eval()
+
+
+def _save(path: Path, step: int, learning: dict[str, torch.nn.Parameter], optimizer: torch.optim.Optimizer) -> None:
+    tensors = {"step": torch.tensor(step)}
+    for name, weights in learning.items():
+        tensors[name] = weights.detach()
+        tensors |= {f"{name}/{moment}": value for moment, value in optimizer.state[weights].items()}
+    partial = path.with_suffix(".partial")
+    save_file(tensors, partial)
+    partial.replace(path)
+
+
+def _restore(path: Path, learning: dict[str, torch.nn.Parameter], optimizer: torch.optim.Optimizer) -> int:
+    tensors = load_file(path)
+    step = int(tensors.pop("step"))
+    for key, value in tensors.items():
+        name, _, moment = key.partition("/")
+        if moment:
+            optimizer.state[learning[name]][moment] = value.clone()
+        else:
+            learning[name].data.copy_(value)
+    return step

@@ -1,0 +1,56 @@
+"""Sizes and schedules of neural training. A TOML file with these keys replaces the defaults."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from aspectstream.errors import UserError
+
+_Count = Annotated[int, Meta(ge=1)]
+_Amount = Annotated[float, Meta(ge=0)]
+
+
+class NetworkPlan(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    encoder: str
+    """A BERT or RoBERTa model: its name on Hugging Face, or a folder."""
+    widths: tuple[_Count, ...] = ()
+    """The feed-forward width of each layer to keep, from the first. When empty, the encoder stays whole."""
+    early_exits: tuple[_Count, ...] = ()
+    """After how many layers a sentence may be answered, if the network is sure by then."""
+    frozen_layers: int = 0
+    dropout: _Amount = 0.1
+    rate: _Amount
+    batch_size: _Count
+    passes: Annotated[tuple[_Amount, ...], Meta(min_length=1)] = (4,)
+    """Over each labelled file, in their order. The last number serves any further files."""
+
+
+class Plan(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    seed: int = 0
+    teacher: NetworkPlan = NetworkPlan(encoder="FacebookAI/roberta-base", frozen_layers=4, rate=5e-5, batch_size=24)
+    """Trained only when there are unlabelled reviews for it to label."""
+    student: NetworkPlan = NetworkPlan(
+        encoder="sentence-transformers/all-MiniLM-L6-v2",
+        widths=(512, 768, 768, 1024, 1024),
+        early_exits=(1, 2, 3),
+        dropout=0.05,
+        rate=2e-4,
+        batch_size=32,
+        passes=(8,),
+    )
+    transfer_sentences: _Count = 60_000
+    """The most unlabelled sentences that the teacher labels."""
+    transfer_passes: _Amount = 3
+    joined_share: _Amount = 0.1
+    """How many examples to add by joining sentences, for each one that the student sees."""
+    tolerated_loss: _Amount = 0.003
+    """The pair F1 that early exits may cost on development reviews."""
+
+
+def read_plan(path: Path | None) -> Plan:
+    try:
+        return msgspec.toml.decode(path.read_bytes(), type=Plan) if path else Plan()
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise UserError(f"{path}: {error}") from None

@@ -1,0 +1,80 @@
+"""Learns the neural engine's thresholds on development sentences, with the quantised graphs that will ship."""
+
+from collections.abc import Callable, Iterable, Sequence
+from statistics import mean
+
+import numpy as np
+from msgspec.structs import replace
+
+from aspectstream.engines.neural.encoder import Encoder
+from aspectstream.engines.neural.outputs import TARGET, Layout
+from aspectstream.engines.neural.proposals import NeuralProposal, Scored, Thresholds, detect
+from aspectstream.evaluation.scores import f1
+from aspectstream.events import POLARITIES
+from aspectstream.training.neural.examples import Example
+
+_LOG_ODDS = (0.0, -0.25, 0.25, -0.5, 0.5, -0.75, 0.75)
+_GATES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
+_DOUBTS = tuple(step / 20 for step in range(13))
+
+
+class _Trial:
+    """One corpus with every stage's answer, so that trying a threshold needs no more inference."""
+
+    def __init__(self, encoder: Encoder, examples: Sequence[Example], layout: Layout) -> None:
+        self._examples, self._layout = examples, layout
+        self._stages = []
+        for example in examples:
+            encoding = encoder.tokenizer.encode(example.text)
+            self._stages.append(
+                [
+                    (float(each.doubt), Scored(example.text, encoding, each.scores[0].tolist(), each.marks[0]))
+                    for each in encoder.answers([encoding.ids])
+                ]
+            )
+        self._gold = {(n, *pair) for n, each in enumerate(examples) for pair in np.argwhere(each.pairs).tolist()}
+
+    def pair_f1(self, thresholds: Thresholds) -> float | None:
+        return f1(self._found(thresholds).keys(), self._gold)
+
+    def target_f1(self, thresholds: Thresholds) -> float | None:
+        """Over the characters of the opinions that are found, where the corpus marks their targets."""
+        found, gold = set(), set()
+        for key, proposal in self._found(thresholds).items():
+            number, aspect, polarity = key
+            if (marked := self._examples[number].spans.get((TARGET, aspect, polarity))) is not None:
+                found |= {(key, at) for span in proposal.stance(POLARITIES[polarity]).targets for at in range(*span)}
+                gold |= {(key, at) for at in np.flatnonzero(marked).tolist()}
+        return f1(found, gold)
+
+    def _found(self, thresholds: Thresholds) -> dict[tuple[int, int, int], NeuralProposal]:
+        found = {}
+        for number, stages in enumerate(self._stages):
+            scored = next((scored for doubt, scored in stages if doubt < thresholds.most_doubt), stages[-1][1])
+            for aspect in detect(scored.scores, self._layout, thresholds):
+                proposal = NeuralProposal("", aspect, scored, self._layout, thresholds)
+                found |= {(number, aspect, POLARITIES.index(each)): proposal for each in proposal.polarities}
+        return found
+
+
+def learn_thresholds(
+    encoder: Encoder, corpora: Sequence[Sequence[Example]], layout: Layout, tolerated_loss: float
+) -> Thresholds:
+    """One at a time, for the mean F1 of the corpora; then the earliest exits that cost at most `tolerated_loss`."""
+    trials = [_Trial(encoder, corpus, layout) for corpus in corpora]
+
+    def score(measure: Callable[[_Trial, Thresholds], float | None], thresholds: Thresholds) -> float:
+        return mean([each for trial in trials if (each := measure(trial, thresholds)) is not None] or [0])
+
+    def candidates(name: str, values: Iterable[float]) -> list[Thresholds]:
+        return [replace(best, **{name: value}) for value in values]
+
+    best = Thresholds(gate=0.3)
+    for name, values in (("presence", _LOG_ODDS), ("gate", _GATES), ("second_polarity", _LOG_ODDS)):
+        best = max(candidates(name, values), key=lambda each: score(_Trial.pair_f1, each))
+    least = score(_Trial.pair_f1, best) - tolerated_loss
+    for candidate in candidates("most_doubt", _DOUBTS):
+        if score(_Trial.pair_f1, candidate) < least:
+            break
+        best = candidate
+    return max(candidates("target", _LOG_ODDS), key=lambda each: score(_Trial.target_f1, each))
