@@ -6,6 +6,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check
 .PHONY: install install-dev demo test lint kafka soak generate pins
 
 install: .venv/.installed
+	@:
 
 install-dev: .venv/.installed-dev
 

@@ -63,13 +63,12 @@ def command(
         # Ending by an exception, not by the signal itself, removes a half-written file.
         stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, _exit_on_signal))
         stream = stack.enter_context(open_output(output))
+        domains = _load(models)
         if file is None:
             review = Intake(limits=limits).from_row({"text": text})
-            domains = _load(models)
             _writer(format, rows, stream, domains, None, stack)(review, domains.default.analyze(review))
             return 0
         reviews = stack.enter_context(open_reviews(file, mapping, limits, reading))
-        domains = _load(models)
         totals = _analyze(reviews, domains, _writer(format, rows, stream, domains, reviews, stack), stream)
     if summary:
         from aspectstream.cli.summary_view import print_summary

@@ -1,6 +1,10 @@
 """The commands, each imported only when it is needed, so that none pays for the libraries of another."""
 
+import os
+import signal
+import sys
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -28,6 +32,14 @@ class LazyCommands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return load_command(cmd_name) if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # Left to click, a closed pipe ends with status 1, which here means bad rows. And Python flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 128 + signal.SIGPIPE
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

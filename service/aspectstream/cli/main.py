@@ -20,7 +20,7 @@ def aspectstream() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command and give its exit status. click itself ends quietly on a closed pipe."""
+    """Run a command and give its exit status."""
     try:
         status = aspectstream.main(arguments, prog_name="aspectstream", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:

@@ -1,7 +1,7 @@
 """The closing summary of `analyze`, for a person to read."""
 
 from collections import Counter
-from typing import IO
+from typing import TextIO
 
 from rich.console import Console
 from rich.table import Column, Table
@@ -15,14 +15,19 @@ _LONGEST_QUOTE = 200
 _LOG_WIDTH = 120
 
 
-def print_summary(summary: Summary, bad_rows: int, stream: IO[str]) -> None:
+def print_summary(summary: Summary, bad_rows: int, stream: TextIO) -> None:
     console = Console(file=stream, width=None if stream.isatty() else _LOG_WIDTH, highlight=False)
-    console.print()
-    console.print(Text(_totals(summary, bad_rows), style="bold"))
-    for table in (_themes(summary), _entities(summary), _critical(summary)):
-        if table.row_count:
-            console.print()
-            console.print(table)
+    with console.capture() as captured:
+        console.print()
+        console.print(Text(_totals(summary, bad_rows), style="bold"))
+        for table in (_themes(summary), _entities(summary), _critical(summary)):
+            if table.row_count:
+                console.print()
+                console.print(table)
+    text = "".join(f"{line.rstrip()}\n" for line in captured.get().splitlines())
+    # UTF-8 whatever the locale, like the results.
+    stream.buffer.write(text.encode())
+    stream.flush()
 
 
 def _totals(summary: Summary, bad_rows: int) -> str:

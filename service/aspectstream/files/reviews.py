@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -152,4 +153,5 @@ class ReviewFile:
 
 
 def _plain_cell(cell: Any) -> str:
-    return " ".join(str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).split())
+    written = str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+    return unicodedata.normalize("NFC", " ".join(written.split()))

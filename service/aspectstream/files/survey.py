@@ -1,5 +1,6 @@
 """What only the whole file can tell: whether a column identifies its reviews, and in which order its dates are."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
@@ -13,6 +14,9 @@ from aspectstream.intake.places import MISSING, follow
 from aspectstream.intake.values import is_absent
 from aspectstream.settings import DateOrder
 
+logger = logging.getLogger(__name__)
+
+_ROWS_BETWEEN_LINES = 200_000
 _COUNT = re.compile(r"([0-9]{1,12})(?:\.0)?")
 
 
@@ -70,7 +74,9 @@ class DateSurvey:
 def read_ahead(rows: Iterable[Row], surveys: list[IdSurvey | DateSurvey], stack: ExitStack) -> Iterator[Row]:
     """Show every row to the surveys now, and give the rows again. A pipe cannot be read twice, so they are kept."""
     spool = stack.enter_context(closing(Spool()))
-    for row in rows:
+    for count, row in enumerate(rows, 1):
+        if count % _ROWS_BETWEEN_LINES == 0:
+            logger.info("Checking ids and dates: %d rows so far", count)
         spool.add(astuple(row))
         for survey in surveys:
             survey.see(row)
