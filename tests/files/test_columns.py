@@ -17,10 +17,18 @@ def lines(*objects):
         "review,manager_comment\nGood food,Thank you very much\n",
         "Review title,Review date,Review body\nHello there,2027-01-02,Good food\n",
         "r1,5,Good food\n",
+        "0,1,text\n7,8,Good food\n",
+        "Report,Reviews\nStore,Harbour\n\nReview,Stars\nGood food,5\n",
+        "Reviews,1\n\nReview,Liked\nGood food,1\n",
+        "text,kind,about\nGood food,review,product\n",
     ],
 )
 def test_the_text_is_told_from_its_lookalikes(read, content):
     assert read(content).each("text") == ["Good food"]
+
+
+def test_a_value_that_is_also_a_usual_name_makes_no_header(read):
+    assert read("review,5,Good food\n" * 3).each("text") == ["Good food"] * 3
 
 
 @pytest.mark.parametrize(

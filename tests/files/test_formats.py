@@ -107,6 +107,7 @@ def test_another_way_of_saving_gives_the_same_reviews_and_ids(read, name):
         ["Good food, bad service", "Nice, warm, cosy", '"Fresh" fish'],
         ["Good, but slow", "Fine, but loud"],
         ["Great comments", "Slow"],
+        ["Good food", "Feedback", "Slow"],
         ["[Edited] Good"],
         ["Good"],
     ],
@@ -146,6 +147,11 @@ def test_an_undeclared_encoding_is_a_flag(read):
         read(table().encode("cp1252"))
     assert read(table().encode("cp1252"), encoding="cp1252").reviews == read(table()).reviews
     assert read(table().encode("utf-16-le"), encoding="utf-16-le").reviews == read(table()).reviews
+
+
+def test_stars_alone_in_a_workbook_are_an_empty_review(read):
+    reading = read(workbook(Data=[HEADER, ROWS[0][:3], ROWS[2]]), "book.xlsx")
+    assert (reading.each("text"), reading.bad_rows) == (["", "Rude staff"], 0)
 
 
 def test_two_sheets_of_reviews_need_the_flag(read):

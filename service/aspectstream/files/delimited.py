@@ -13,7 +13,7 @@ from aspectstream.files.rows import Row, Rows
 from aspectstream.files.source import ENCODING_ADVICE, Source, is_undecoded
 from aspectstream.settings import FileSettings
 
-_FORMATS = {",": "CSV", "\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars"}
+_FORMATS = {",": "CSV", "\t": "TSV", ";": "CSV (semicolons)", "|": "CSV (bars)"}
 # A character that no text has, for a table of one column, whose commas need no quotes.
 _NO_SEPARATOR = "\ufdd0"
 _EXCEL_HINT = re.compile(r"sep=(.)\s*", re.IGNORECASE)
@@ -69,6 +69,9 @@ def _best_dialect(
     if separator:
         return next(iter(fits.items()), (_Dialect(separator), _Fit(0, 0)))
     header = known_header(take_head(_grid(head, _Dialect(_NO_SEPARATOR))), given)
+    if header and header.place and not format:
+        # In plain text, the lines above a lone "Comment" are reviews, not a title.
+        header = None
     # Commas in a single column of sentences can be half even by chance.
     fits[_Dialect(_NO_SEPARATOR)] = _Fit(header.known_names if header else 0, 0.6)
     return max(

@@ -13,6 +13,7 @@ HEAD_LINES = 50
 
 _NUMBER_OR_DATE = re.compile(r"[\d\s.,:/+TZ-]*\d[\d\s.,:/+TZ-]*")
 _LONGEST_NAME = 200
+_MOST_DETAIL_LINES = 9
 
 
 class GridLine(NamedTuple):
@@ -42,16 +43,13 @@ def known_header(head: Sequence[GridLine], given: Collection[str]) -> Header | N
     given = {plain_name(name) for name in given if not name.isdecimal()}
     best = None
     for place, line in enumerate(head):
-        names = [cell for cell in line.filled if len(cell) <= _LONGEST_NAME]
-        known = sum(is_usual(name) or plain_name(name) in given for name in names)
-        names_text = any(rank("text", name) == 0 or plain_name(name) in given for name in names)
-        is_wide = 2 * len(line.filled) > width
-        is_data = _looks_like_data(line)
-        convincing = (names_text and known > 1) or (not is_data and _has_enough(names, known, names_text))
-        if is_wide and convincing and (best is None or known > best.known_names):
-            best = Header(place, known)
-        elif len(line.filled) >= width and (best or (is_data and (width != 2 or place > 9))):
-            # Export details come in pairs, so in a table of two columns they look like data.
+        if best and place > best.place + _MOST_DETAIL_LINES:
+            break
+        header = Header(place, _known_names(line, head, given) if 2 * len(line.filled) > width else 0)
+        if header.known_names and (best is None or _outranks(header, best, head)):
+            best = header
+        # Export details come in pairs, so in a table of two columns they look like reviews.
+        elif len(line.filled) >= width and _looks_like_data(line) and (width != 2 or place > _MOST_DETAIL_LINES):
             break
     return best
 
@@ -80,13 +78,28 @@ def _header_place(head: list[GridLine], given: Collection[str], header: bool | N
     return None if width == 1 or _looks_like_data(head[place]) else place
 
 
-def _has_enough(names: list[str], known: int, names_text: bool) -> bool:
-    # "Customer reviews" alone on a line is a title or a review as likely as a column's name.
-    return names_text or known > 1 or (known == 1 and len(names) == 1 and " " not in names[0] and _is_text(names[0]))
+def _known_names(line: GridLine, head: Sequence[GridLine], given: Collection[str]) -> int:
+    """How many of a line's cells are known names, or 0 if they are too few to make it a header."""
+    names = [plain_name(cell) for cell in line.filled if len(cell) <= _LONGEST_NAME]
+    known = [name for name in names if name in given or is_usual(name)]
+    if len(known) != 1:
+        names_text = any(name in given or rank("text", name) == 0 for name in known)
+        return len(known) if names_text or not _looks_like_data(line) else 0
+    (name,) = known
+    # "review" all the way down a column is a value. "Customer reviews" is a title or a review, but not a name.
+    recurs = sum(name in (cell.lower() for cell in other.filled) for other in head) > 2
+    is_phrase = any(" " in cell and plain_name(cell) == name for cell in line.filled)
+    text_rank = rank("text", name)
+    is_likely = text_rank == 0 or (text_rank is not None and not is_phrase and not _looks_like_data(line))
+    return int(name in given or (is_likely and not recurs))
 
 
-def _is_text(name: str) -> bool:
-    return rank("text", name) is not None
+def _outranks(later: Header, earlier: Header, head: Sequence[GridLine]) -> bool:
+    """Whether the earlier line was only an export detail, such as "Reviews,40"."""
+    line, detail = head[later.place], head[earlier.place]
+    is_clearer = (later.known_names, not _looks_like_data(line)) > (earlier.known_names, not _looks_like_data(detail))
+    is_set_apart = line.line > head[later.place - 1].line + 1 or len(line.filled) > len(detail.filled)
+    return is_clearer and not _looks_like_data(line) and (is_set_apart or later.known_names == len(line.filled))
 
 
 def _usual_width(head: Sequence[GridLine]) -> int:

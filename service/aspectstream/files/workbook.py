@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any
 
 import openpyxl
+from msgspec.structs import replace
 from openpyxl.utils.escape import unescape
 
 from aspectstream.errors import UserError
@@ -37,7 +38,11 @@ def read_workbook(source: Source, settings: FileSettings, given: Collection[str]
     if len(titles) > 1:
         raise UserError(f"{source.name}: the reviews could be on {' or '.join(titles)}; choose one with --sheet")
     title = titles[0]
-    return name_columns(heads[title], grids[title], given, settings.header, f"the sheet {title}", "row")
+    table = name_columns(heads[title], grids[title], given, settings.header, f"the sheet {title}", "row")
+    # A workbook does not store the empty cells that end a row.
+    blank = dict.fromkeys(table.columns or [], "")
+    table.rows = (replace(row, cells=blank | row.cells) for row in table.rows)
+    return table
 
 
 def _has_reviews(head: list[GridLine], given: Collection[str]) -> bool:
