@@ -9,15 +9,15 @@ from aiokafka.consumer import fetcher
 from aiokafka.record.default_records import DefaultRecordBase
 from aiokafka.record.util import calc_crc32c
 
-from aspectstream.kafka import decoding, faust_overrides
+from aspectstream.kafka import aiokafka_overrides, faust_overrides
 from aspectstream.kafka.connection import Cluster
 from aspectstream.kafka.settings import KafkaSettings
 
 OUR_OWN = {"batches", "hand_to_agent", "fetch", "move_to", "commit_offsets", "end_offsets", "rejoin"}
-OUR_OWN |= {"_client", "_in_thread"}
+OUR_OWN |= {"feed", "_client", "_in_thread"}
 SUBCLASSES = [
     value
-    for module in (faust_overrides, decoding)
+    for module in (faust_overrides, aiokafka_overrides)
     for value in vars(module).values()
     if inspect.isclass(value) and value.__module__ == module.__name__
 ]
@@ -43,6 +43,16 @@ def test_the_consumer_has_the_private_parts_that_we_use(kafka):
     assert "MemoryRecords(" in inspect.getsource(fetcher.Fetcher)
 
 
+def test_a_consumer_can_be_stopped_as_soon_as_it_has_started(kafka):
+    async def start_and_stop():
+        async with Cluster(KafkaSettings(broker=kafka.address)).consumer():
+            pass
+        await asyncio.sleep(0)
+        return asyncio.all_tasks() - {asyncio.current_task()}
+
+    assert asyncio.run(start_and_stop()) == set()
+
+
 def batch(base_offset, attributes):
     """A record batch that compaction has emptied."""
     rest = struct.pack(">hiqqqhii", attributes, 0, 0, 0, 7, 0, -1, 0)
@@ -51,5 +61,7 @@ def batch(base_offset, attributes):
 
 def test_an_emptied_transaction_marker_is_passed_over():
     marker = batch(5, DefaultRecordBase.CONTROL_MASK | DefaultRecordBase.TRANSACTIONAL_MASK)
-    records = fetcher.PartitionRecords(None, decoding._Records(marker), [], 5, None, None, True, fetcher.READ_COMMITTED)
+    records = fetcher.PartitionRecords(
+        None, aiokafka_overrides._Records(marker), [], 5, None, None, True, fetcher.READ_COMMITTED
+    )
     assert (list(records), records.next_fetch_offset) == ([], 6)

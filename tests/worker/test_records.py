@@ -11,26 +11,14 @@ from hypothesis import strategies as st
 
 from aspectstream.intake import REASONS
 from tests.kafka.raw_records import produce_raw
+from tests.worker.invalid_records import INVALID_RECORDS
 from tests.worker.pipeline import Pipeline, headers_of, review
 
 ERROR = "aspectstream.error."
 TRACE = b"00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
 
 BAD_RECORDS = [
-    ("not_utf8", b'{"text": "caf\xe9"}'),
-    ("invalid_json", b'{"text": "cut sh'),
-    ("invalid_json", b""),
-    ("unsupported_format", b"\0\0\0\0\7\x0aavro!"),
-    ("not_an_object", b'["a list"]'),
-    ("too_deep", b'{"text": "a", "meta": ' + b'{"a":' * 40 + b"1" + b"}" * 41),
-    ("missing_text", b'{"id": "x"}'),
-    ("invalid_field", b'{"text": ["a list"]}'),
-    ("text_too_long", review("x", "a" * 50_001)),
-    ("id_too_long", review("x" * 257)),
-    ("entity_too_long", review("x", entity="e" * 257)),
-    ("domain_too_long", review("x", domain="d" * 257)),
-    ("meta_too_large", review("x", meta={"a": "b" * 17_000})),
-    ("unknown_domain", review("x", domain="no-such-domain")),
+    *INVALID_RECORDS,
     ("result_too_large", review("one-result", "a." * 5000)),
     ("result_too_large", review("all-results", "a." * 600, meta={"a": "b" * 16_000})),
     ("analysis_failed", review("x", "POISON with private words")),

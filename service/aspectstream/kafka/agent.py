@@ -95,7 +95,7 @@ class Agent:
                 if assigned is not None and assigned is not reading:
                     await self._resume(assigned)
                     reading = assigned
-                slices = await self._app.consumer.fetch(self.health.next_offsets, self.batch_records, self.batch_bytes)
+                slices = await self._app.feed.fetch(self.health.next_offsets, self.batch_records, self.batch_bytes)
                 async with self._turn:
                     if slices and reading is not None and reading is self._assigned:
                         await self._hand_over(slices)
@@ -103,7 +103,7 @@ class Agent:
                 await self._patience.wait_after(error, f"process {self.topic}")
                 async with self._turn:
                     await self._let_go()
-                self._app.consumer.rejoin()
+                self._app.feed.rejoin()
 
     async def _resume(self, assigned: list[TopicPartition]) -> None:
         async with self._turn:
@@ -117,13 +117,13 @@ class Agent:
             offsets = {partition: self._committed.get(partition, 0) for partition in assigned}
             if self.resume:
                 await self.resume(assigned)
-            await self._app.consumer.move_to(offsets)
+            await self._app.feed.move_to(offsets)
             self.health.next_offsets, self.health.joined = offsets, True
             log.info("Reading %s, partitions %s", self.topic, [partition.partition for partition in assigned])
 
     async def _hand_over(self, slices: list[Slice]) -> None:
         outcome: asyncio.Queue[Exception | None] = asyncio.Queue()
-        await self._app.consumer.hand_to_agent(slices[0].partition, (slices, outcome))
+        await self._app.feed.hand_to_agent(slices[0].partition, (slices, outcome))
         if error := await outcome.get():
             raise error
         self.health.next_offsets.update({piece.partition: piece.next_offset for piece in slices})
@@ -150,7 +150,7 @@ class Agent:
         offsets = {each: offset for each, offset in self.delivery.to_commit.items() if committed.get(each) != offset}
         if offsets and self.health.joined:
             try:
-                await asyncio.wait_for(self._app.consumer.commit_offsets(offsets), _GRACE_SECONDS / 2)
+                await asyncio.wait_for(self._app.feed.commit_offsets(offsets), _GRACE_SECONDS / 2)
             except (TimeoutError, errors.KafkaError) as error:
                 log.warning("Could not commit offsets (%s), so some records may be repeated", type(error).__name__)
             else:
@@ -158,7 +158,7 @@ class Agent:
 
     async def _end_offsets(self) -> dict[TopicPartition, int]:
         # With no partition of our own, any will show whether Kafka answers.
-        return await self._app.consumer.end_offsets(list(self.health.next_offsets) or [TopicPartition(self.topic, 0)])
+        return await self._app.feed.end_offsets(list(self.health.next_offsets) or [TopicPartition(self.topic, 0)])
 
     async def _leave(self) -> None:
         await self._let_go()

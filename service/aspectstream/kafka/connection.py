@@ -15,7 +15,7 @@ from aiokafka.conn import collect_hosts, create_conn
 from aiokafka.protocol.metadata import MetadataRequest
 
 from aspectstream.errors import UserError
-from aspectstream.kafka.decoding import use_tolerant_decoder
+from aspectstream.kafka.aiokafka_overrides import TolerantConsumer
 from aspectstream.kafka.settings import KafkaSettings
 from aspectstream.settings import Secret
 
@@ -54,7 +54,6 @@ class Cluster:
 
     def consumer(self, **options: Any) -> AIOKafkaConsumer:
         """A consumer, not yet started, that reads committed records only and fetches a bounded number of bytes."""
-        use_tolerant_decoder()
         defaults = {
             "isolation_level": "read_committed",
             "enable_auto_commit": False,
@@ -65,7 +64,7 @@ class Cluster:
             # A partition whose buffer ran dry waits for the idle partitions' fetch to come back.
             "fetch_max_wait_ms": 200,
         }
-        return AIOKafkaConsumer(**self.options | defaults | options)
+        return TolerantConsumer(**self.options | defaults | options)
 
     @asynccontextmanager
     async def admin(self) -> AsyncIterator[AIOKafkaAdminClient]:

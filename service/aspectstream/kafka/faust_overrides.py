@@ -8,7 +8,7 @@ events whose handling failed, and its commits stop short of a gap.
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import faust
 from aiokafka import AIOKafkaConsumer, TopicPartition
@@ -37,6 +37,10 @@ class App(faust.App):
         self.new_consumer = new_consumer
         self.rebalanced = rebalanced
 
+    @property
+    def feed(self) -> "Consumer":
+        return cast(Consumer, self.consumer)
+
     def batches(self, topic: str) -> faust.TopicT:
         """The channel on which an agent receives what `Consumer.hand_to_agent` is given."""
         return self.topic(topic, schema=_Untouched(), acks=False)
@@ -52,7 +56,7 @@ class App(faust.App):
 
     async def on_started(self) -> None:
         """Faust would wait for tables to recover. The conductor, too, waits for word of them before it subscribes."""
-        self.tables._tables_registered.set()
+        cast(Any, self.tables)._tables_registered.set()
         self.flow_control.resume()
 
     async def on_stop(self) -> None:
@@ -80,7 +84,7 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
     logger = _FAUST_LOG
 
     def _create_worker_consumer(self, transport: driver.Transport) -> AIOKafkaConsumer:
-        return self.app.new_consumer()
+        return cast(App, self.app).new_consumer()
 
 
 class Consumer(driver.Consumer):
@@ -102,7 +106,7 @@ class Consumer(driver.Consumer):
     def verify_event_path(self, now: float, tp: TP) -> None:
         """Faust would log guesses at a stall. Our watchdog acts on one."""
 
-    async def hand_to_agent(self, partition: TopicPartition, value: object) -> None:
+    async def hand_to_agent(self, partition: TopicPartition, value: Any) -> None:
         tp, generation = TP(*partition), self.app.consumer_generation_id
         await self.callback(Message(*tp, 0, 0, 0, None, None, value, None, 0, 0, tp, generation_id=generation))
 

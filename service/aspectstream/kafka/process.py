@@ -62,6 +62,10 @@ class _QuietLibraries(logging.Filter):
         library = record.name.partition(".")[0]
         if library not in ("aiokafka", "faust", "mode", "asyncio") or log.isEnabledFor(logging.DEBUG):
             return True
+        # asyncio tells of what a client left behind when we gave it up.
+        of_kafka = record.exc_info and isinstance(record.exc_info[1], errors.KafkaError)
+        if library == "asyncio" and (of_kafka or record.getMessage().startswith("Unclosed AIOKafka")):
+            return False
         # Faust warns of every timer that a busy machine delays.
         if record.name in _EXPLAINED_BY_US or (library != "aiokafka" and record.levelno < logging.ERROR):
             return False

@@ -1,16 +1,27 @@
-"""A record decoder for aiokafka that reads everything a broker accepts. It rests on aiokafka's private names."""
+"""A consumer that reads all that a broker accepts, and can always be stopped. It rests on aiokafka's private names."""
 
+import asyncio
 from typing import Any
 
+from aiokafka import AIOKafkaConsumer
 from aiokafka.consumer import fetcher
 from aiokafka.record.default_records import _DefaultRecordBatchPy
 from aiokafka.record.memory_records import _MemoryRecordsPy
 
 _MAGIC_POSITION = _MemoryRecordsPy.MAGIC_OFFSET
+_STOP_SECONDS = 4
 
 
-def use_tolerant_decoder() -> None:
-    fetcher.MemoryRecords = _Records
+class TolerantConsumer(AIOKafkaConsumer):
+    async def start(self) -> None:
+        fetcher.MemoryRecords = _Records  # aiokafka has no other way to be given a decoder.
+        await super().start()
+        await asyncio.sleep(0)  # Its tasks survive a stop only once they have begun.
+
+    async def stop(self) -> None:
+        """In an outage, aiokafka may wait for ever, or raise the cancellation of its own fetches at the caller."""
+        await asyncio.wait([asyncio.create_task(super().stop())], timeout=_STOP_SECONDS)
+        await self._client.close()
 
 
 class _Records(_MemoryRecordsPy):

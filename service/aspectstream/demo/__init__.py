@@ -1,0 +1,1 @@
+"""The demo: sample reviews through the real worker, alerts and dashboard, on an embedded broker."""
