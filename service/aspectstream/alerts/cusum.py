@@ -58,7 +58,7 @@ def rise_threshold(budget: float, themes: int, usual: float, baseline_reviews: f
     complaint starts more runs than a rare one, and `rise_score` alone is too cautious while the baseline is young.
     """
     youth = LEARNING_REVIEWS / max(baseline_reviews, LEARNING_REVIEWS)
-    return log(budget * themes) - 2.1 + 4.5 * usual - 2 * youth
+    return log(budget * themes) - 2.25 + 5.5 * usual - 2.2 * youth
 
 
 def recovery_score(reviews: int, complaints: int, usual: float, spike_reviews: int, spike_complaints: int) -> float:
