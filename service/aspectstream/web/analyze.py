@@ -30,7 +30,8 @@ class AnalyzeEndpoint:
         self._settings = settings
         self._domains = domains
         self._limits = limits
-        self._intake = Intake(mapping, limits)
+        self._mapped_intake = Intake(mapping, limits)
+        self._standard_intake = Intake(limits=limits)
         self._thread = thread
         self._waiting_bytes = 0
 
@@ -41,9 +42,11 @@ class AnalyzeEndpoint:
         size = most if "Content-Encoding" in request.headers else request.content_length or most
         if self._waiting_bytes + size > MAX_WAITING * most:
             return refusal(503, "busy", "too many requests are waiting; try again", {"Retry-After": "1"})
+        # The page's box does not know how the operator's own reviews are shaped.
+        intake = self._standard_intake if request.query.get("fields") == "standard" else self._mapped_intake
         self._waiting_bytes += size
         try:
-            return await self._answer(await asyncio.wait_for(request.read(), _READ_SECONDS))
+            return await self._answer(await asyncio.wait_for(request.read(), _READ_SECONDS), intake)
         except web.HTTPRequestEntityTooLarge:
             return self._too_large()
         except web.RequestPayloadError:
@@ -55,9 +58,9 @@ class AnalyzeEndpoint:
         finally:
             self._waiting_bytes -= size
 
-    async def _answer(self, body: bytes) -> web.Response:
+    async def _answer(self, body: bytes, intake: Intake) -> web.Response:
         run = asyncio.get_running_loop().run_in_executor
-        is_batch, reviews = await run(self._thread, self._read, body)
+        is_batch, reviews = await run(self._thread, self._read, body, intake)
         results = []
         for start in range(0, len(reviews), _PART_REVIEWS):
             results += await run(self._thread, self._analyze, reviews[start : start + _PART_REVIEWS])
@@ -65,20 +68,14 @@ class AnalyzeEndpoint:
             raise results[0]
         return json_response(await run(self._thread, _encode, results if is_batch else results[0]))
 
-    def _read(self, body: bytes) -> tuple[bool, list[Review | InvalidReview]]:
+    def _read(self, body: bytes, intake: Intake) -> tuple[bool, list[Review | InvalidReview]]:
         # The array is one level more than a review has.
         content = decode_json(body, "the body", self._limits.max_depth + 1)
         rows = content if isinstance(content, list) else [content]
         if len(rows) > (most := self._settings.max_request_reviews):
             message = f"the batch has {len(rows)} reviews; the limit is {most} (--max-request-reviews)"
             raise InvalidReview("batch_too_large", message)
-        return rows is content, [self._review(row) for row in rows]
-
-    def _review(self, row: Any) -> Review | InvalidReview:
-        try:
-            return self._intake.from_row(row)
-        except InvalidReview as error:
-            return error
+        return rows is content, [_review(row, intake) for row in rows]
 
     def _analyze(self, reviews: list[Review | InvalidReview]) -> list[Analysis | InvalidReview]:
         analyses = iter(self._domains.analyze_batch([each for each in reviews if isinstance(each, Review)]))
@@ -87,6 +84,13 @@ class AnalyzeEndpoint:
     def _too_large(self) -> web.Response:
         message = f"the body is over {self._settings.max_request_bytes} bytes (--max-request-bytes)"
         return refusal(413, "body_too_large", message)
+
+
+def _review(row: Any, intake: Intake) -> Review | InvalidReview:
+    try:
+        return intake.from_row(row)
+    except InvalidReview as error:
+        return error
 
 
 def _encode(results: object) -> bytes:

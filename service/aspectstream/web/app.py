@@ -12,7 +12,6 @@ from aspectstream.web.analyze import AnalyzeEndpoint
 from aspectstream.web.answers import json_response, refusal
 from aspectstream.web.filters import Filters
 from aspectstream.web.settings import DashboardSettings
-from aspectstream.web.view import FeedStatus
 
 _PAGE = Path(__file__).parent / "page"
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -25,7 +24,7 @@ def make_app(
     access: Access,
     analyze: AnalyzeEndpoint,
     view: Callable[[Filters], Awaitable[bytes]],
-    status: Callable[[], FeedStatus],
+    is_loaded: Callable[[], bool],
 ) -> web.Application:
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -47,7 +46,7 @@ def make_app(
 
     async def show_readiness(request: web.Request) -> web.Response:
         """Ready also while Kafka is away: the page then says so, which a closed door would not."""
-        return web.Response(text="loading\n", status=503) if status().state == "loading" else web.Response(text="ok\n")
+        return web.Response(text="ok\n") if is_loaded() else web.Response(text="loading\n", status=503)
 
     app = web.Application(middlewares=[guard], client_max_size=settings.max_request_bytes)
     app.on_response_prepare.append(add_headers)

@@ -32,14 +32,14 @@ class Feed:
         self._thread = thread
         self._health = Health(stall_timeout=math.inf)
         self._first_ends: dict[TopicPartition, int] | None = None
-        self._loaded = False
+        self.loaded = False
         self._skipped = 0
 
     def status(self) -> FeedStatus:
         behind = sum(self._health.lag.values())
         if not self._health.broker_answers:
             return FeedStatus("offline", behind)
-        return FeedStatus("live" if self._loaded else "loading", behind)
+        return FeedStatus("live" if self.loaded else "loading", behind)
 
     async def read(self) -> None:
         self._consumer.subscribe(list(self._decoders))
@@ -82,5 +82,5 @@ class Feed:
         self._first_ends = self._first_ends or ends
         first_ends = self._first_ends
         if positions and all(positions[each] >= min(first_ends.get(each, 0), ends[each]) for each in positions):
-            self._loaded = True
+            self.loaded = True
         return ends

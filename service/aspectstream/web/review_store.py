@@ -56,7 +56,7 @@ class ReviewStore:
 
     def _insert(self, analysis: Analysis, time: int, rank: list[int]) -> None:
         counts = analysis.status == "analyzed"
-        packed = zlib.compress(msgspec.json.encode(analysis), level=1) if counts else None
+        packed = _pack(analysis) if counts else None
         row = (analysis.review_id, time, msgspec.json.encode(rank), analysis.status == "deleted", packed)
         key = self.database.execute("INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
         if counts:
@@ -76,6 +76,11 @@ class ReviewStore:
         while self.database.is_overfull and (oldest := self.database.execute(query).fetchone()):
             self._remove(*oldest)
             self.dropped_until = oldest[1]
+
+
+def _pack(analysis: Analysis) -> bytes:
+    """Without `meta`, which may be large and which the page does not show."""
+    return zlib.compress(msgspec.json.encode(msgspec.structs.replace(analysis, meta=None)), level=1)
 
 
 def unpack(packed: bytes) -> Analysis:

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing
 from typing import Any
 
 import msgspec
+from aiokafka import AIOKafkaConsumer
 
 from aspectstream.domains import Domains
 from aspectstream.kafka.connection import Cluster
@@ -24,6 +25,8 @@ from aspectstream.web.filters import Filters
 from aspectstream.web.settings import DashboardSettings
 from aspectstream.web.store import Store
 from aspectstream.web.view import build_view
+
+_STOP_SECONDS = 5
 
 
 @asynccontextmanager
@@ -49,7 +52,10 @@ async def running_dashboard(
         # One thread each: neither is safe to share, and a long batch must not hold the page up.
         store_thread = stack.enter_context(ThreadPoolExecutor(1, "store"))
         analyzer_thread = stack.enter_context(ThreadPoolExecutor(1, "analyzer"))
-        feed = Feed(settings, await stack.enter_async_context(cluster.consumer()), store, store_thread)
+        consumer = cluster.consumer()
+        stack.push_async_callback(_stop, consumer)
+        await consumer.start()
+        feed = Feed(settings, consumer, store, store_thread)
 
         async def view(filters: Filters) -> bytes:
             status, now = feed.status(), time.time_ns() // 1_000_000
@@ -58,7 +64,7 @@ async def running_dashboard(
             )
 
         analyze = AnalyzeEndpoint(settings, domains, mapping or FieldMapping(), limits or Limits(), analyzer_thread)
-        app = make_app(settings, access, analyze, view, feed.status)
+        app = make_app(settings, access, analyze, view, lambda: feed.loaded)
         url = await stack.enter_async_context(listening(app, settings.host, settings.port, "--port"))
         async with _in_background(first_to_end(feed.read(), feed.measure_lag())):
             yield f"{url}/"
@@ -70,6 +76,11 @@ def _wanted_topics(settings: DashboardSettings) -> list[Wanted]:
         Wanted(settings.analyses_topic, must_exist=settings.analyses_topic != usual.analyses_topic),
         Wanted(settings.alerts_topic, must_exist=settings.alerts_topic != usual.alerts_topic),
     ]
+
+
+async def _stop(consumer: AIOKafkaConsumer) -> None:
+    """In a task of its own: during an outage, aiokafka raises the cancellation of its fetches at whoever stops it."""
+    await asyncio.wait([asyncio.create_task(consumer.stop())], timeout=_STOP_SECONDS)
 
 
 @asynccontextmanager

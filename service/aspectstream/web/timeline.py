@@ -8,7 +8,7 @@ from aspectstream.web.review_store import WHOLE_REVIEW, ReviewStore
 MAX_BARS = 40
 
 _WEEK = 7 * DAY
-_STEPS = (MINUTE, 2 * MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, _WEEK)
+_STEPS = (MINUTE, 2 * MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, DAY, _WEEK)
 _A_MONDAY = 4 * DAY
 
 

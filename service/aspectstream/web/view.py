@@ -4,11 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from aspectstream.events import Alert, Critical, Opinion
-from aspectstream.web.alert_store import Selection
+from aspectstream.web.alert_cards import Alerts, show_alerts
 from aspectstream.web.filters import Filters
 from aspectstream.web.review_store import ReviewStore
-from aspectstream.web.sentences import Sentences, findings, quote
+from aspectstream.web.sentences import Sentences, quote
 from aspectstream.web.store import Store
 from aspectstream.web.table import Table, tabulate
 from aspectstream.web.timeline import Timeline, chart
@@ -29,18 +28,6 @@ class Coverage(Struct, kw_only=True):
     oldest: int | None
     newest: int | None
     trimmed: bool
-
-
-class ShownAlert(Struct):
-    """`findings` are those of the examples' sentences, as far as their reviews are held."""
-
-    alert: Alert
-    findings: list[Opinion | Critical]
-
-
-class Alerts(Struct):
-    newest: list[ShownAlert]
-    count: int
 
 
 class View(Struct, kw_only=True):
@@ -68,8 +55,8 @@ def build_view(store: Store, filters: Filters, feed: FeedStatus, now: int) -> Vi
         coverage=coverage,
         domains=domains,
         entities=entities,
-        firing=_with_findings(store.alerts.firing(filters, now), store.reviews),
-        earlier=_with_findings(store.alerts.earlier(filters, now), store.reviews),
+        firing=show_alerts(store.alerts.firing(filters, now), store.reviews),
+        earlier=show_alerts(store.alerts.earlier(filters, now), store.reviews),
         table=tabulate(store.reviews, filters),
         timeline=chart(store.reviews, filters, oldest, end + 1),
         sentences=quote(store.reviews, filters),
@@ -87,18 +74,3 @@ def _choices(store: ReviewStore) -> tuple[list[str], list[str]]:
     query = f"SELECT DISTINCT domain, entity FROM tallies ORDER BY time DESC LIMIT {MAX_CHOICES}"
     pairs = store.database.execute(query).fetchall()
     return sorted({domain for domain, _ in pairs}), sorted({entity for _, entity in pairs})
-
-
-def _with_findings(selection: Selection, store: ReviewStore) -> Alerts:
-    return Alerts([ShownAlert(alert, _findings(alert, store)) for alert in selection.newest], selection.count)
-
-
-def _findings(alert: Alert, store: ReviewStore) -> list[Opinion | Critical]:
-    kind: Literal["critical", "negative"] = "critical" if alert.kind == "critical" else "negative"
-    return [
-        finding
-        for example in alert.examples
-        if (analysis := store.get(example.review_id))
-        for finding in findings(analysis, kind, alert.theme)
-        if finding.sentence.text == example.text
-    ]

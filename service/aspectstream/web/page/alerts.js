@@ -24,10 +24,11 @@ function cards({ newest, count }, isFiring) {
   return [newest.map((shown) => card(shown, isFiring)), more];
 }
 
-function card({ alert, findings }, isFiring) {
+function card({ alert, findings, since_then: sinceThen }, isFiring) {
   const isSpike = alert.kind === "spike";
   const subject = label((isSpike ? alert.theme : alert.concept) ?? alert.kind);
-  const state = alert.state === "resolved" ? (ENDINGS[alert.resolution] ?? "Resolved") : isSpike ? "Rising" : "Critical";
+  const state = ENDINGS[alert.resolution] ?? (isSpike ? "Rising" : "Critical");
+  const time = moment(Date.parse(alert.resolved_at ?? alert.time));
   const filters = { entity: alert.entity ?? "", theme: alert.theme, kind: isSpike ? null : "critical", search: null };
   const examples = alert.examples.map((example) =>
     highlighted(example.text, findings.filter((finding) => finding.sentence.text === example.text)),
@@ -35,20 +36,29 @@ function card({ alert, findings }, isFiring) {
   return element(
     "article",
     { class: `alert ${isFiring ? alert.kind : "over"}` },
-    element("p", { class: "when" }, element("span", { class: "badge" }, state), moment(alert.time)),
+    element("p", { class: "when" }, element("span", { class: "badge" }, state), time),
     element("h2", {}, entityName(alert.entity), ": ", isSpike ? `${subject} complaints rose` : subject),
-    isSpike && rise(alert),
+    isSpike && rise(alert, sinceThen),
     element("blockquote", {}, examples.length ? examples : element("p", { class: "hint" }, "No sentence to show.")),
+    !isSpike && alert.examples.slice(0, 1).map(whereToFind),
     link({ ...ANY_TIME, ...filters }, { class: "more" }, isSpike ? "Read all the complaints" : "All critical reviews"),
   );
 }
 
-function rise(alert) {
+function rise(alert, later) {
   return element(
     "p",
     { class: "rise" },
     element("strong", {}, percent(alert.complaint_share)),
     ` of ${counted(alert.reviews ?? 0, "review")}, against the usual `,
     element("b", {}, percent(alert.usual_share)),
+    later && `. Since then ${percent(later.complaints / later.reviews)} of ${number(later.reviews)}.`,
   );
+}
+
+// Somebody has to answer this review, so the card gives what was passed through with it.
+function whereToFind({ review_id: id, meta }) {
+  const shown = (value) => (typeof value === "string" ? value : JSON.stringify(value));
+  const facts = [`Review ${id}`, ...Object.entries(meta ?? {}).map(([name, value]) => `${name}: ${shown(value)}`)];
+  return element("p", { class: "about" }, facts.map((fact) => element("span", {}, fact)));
 }

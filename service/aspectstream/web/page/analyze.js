@@ -18,7 +18,7 @@ export async function analyze(event) {
   const body = JSON.stringify({ text: byId("text").value, domain: filter("domain") });
   button.disabled = true;
   try {
-    show(await request("analyze", { method: "POST", headers: { "Content-Type": "application/json" }, body }));
+    show(await request("analyze?fields=standard", { method: "POST", body }));
   } catch (error) {
     fill(byId("result"), element("p", { class: "notice" }, error.message));
   } finally {

@@ -9,22 +9,38 @@ export function element(tag, attributes = {}, ...children) {
   return node;
 }
 
-// Leaves an unchanged part alone, so that an update keeps the reader's selection, and puts the focus back otherwise.
 export function fill(container, ...children) {
-  const fresh = fragment(children);
-  const old = container.childNodes;
-  if (old.length === fresh.childNodes.length && [...old].every((node, at) => node.isEqualNode(fresh.childNodes[at]))) {
-    return;
-  }
-  const focused = container.contains(document.activeElement) && document.activeElement.getAttribute("href");
-  container.replaceChildren(fresh);
-  if (focused) {
-    const links = [...container.querySelectorAll("a")];
-    links.find((link) => link.getAttribute("href") === focused)?.focus({ preventScroll: true });
-  }
+  patch(container, fragment(children));
 }
 
 export const byId = (id) => document.getElementById(id);
+
+// Nodes are changed in place, so that an update takes away neither the focus nor a click that is under way.
+function patch(parent, fresh) {
+  const wanted = [...fresh.childNodes];
+  wanted.forEach((node, at) => {
+    const old = parent.childNodes[at];
+    if (!old) parent.append(node);
+    else if (old.isEqualNode(node)) return;
+    else if (old.nodeName !== node.nodeName || node instanceof Text) old.replaceWith(node);
+    else {
+      copyAttributes(node, old);
+      patch(old, node);
+    }
+  });
+  while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
+}
+
+function copyAttributes(source, target) {
+  for (const name of target.getAttributeNames()) {
+    if (!source.hasAttribute(name)) target.removeAttribute(name);
+  }
+  for (const { name, value } of source.attributes) {
+    // The Content Security Policy forbids setting this one as an attribute.
+    if (name === "style") target.style.cssText = value;
+    else target.setAttribute(name, value);
+  }
+}
 
 function fragment(children) {
   const nodes = new DocumentFragment();

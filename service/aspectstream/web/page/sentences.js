@@ -9,9 +9,10 @@ const KINDS = { negative: "Complaints", positive: "Praise", neutral: "Neutral", 
 
 export function showSentences({ sentences: { counts, reviews, older } }) {
   const kind = filter("kind") ?? "negative";
-  const tabs = Object.entries(KINDS).map(([name, text]) =>
-    link({ kind: name }, { "aria-current": name === kind && "true" }, text, " ", element("b", {}, number(counts[name]))),
-  );
+  const tabs = Object.entries(KINDS).map(([name, text]) => {
+    const count = element("b", {}, number(counts[name]));
+    return link({ kind: name }, { "aria-current": name === kind && "true" }, `${text} `, count);
+  });
   const scope = [
     filter("entity") !== null && entityName(filter("entity")),
     kind !== "critical" && filter("theme") && label(filter("theme")),

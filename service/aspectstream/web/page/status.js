@@ -16,8 +16,8 @@ export function showState(state, notice) {
 
 export function feedNotice({ state, behind }) {
   if (state === "offline") return "Kafka does not answer, so new reviews and alerts are missing.";
-  if (behind > (state === "loading" ? 0 : FAR_BEHIND)) return `Still reading: about ${counted(behind, "record")} to go.`;
-  return null;
+  const isBehind = behind > (state === "loading" ? 0 : FAR_BEHIND);
+  return isBehind && `Still reading: about ${counted(behind, "record")} to go.`;
 }
 
 export function showCoverage({ coverage: { oldest, newest, trimmed } }) {

@@ -1,7 +1,7 @@
 // Entities by theme. Every number links to its sentences.
 
 import { byId, element, fill } from "./dom.js";
-import { filter, link } from "./filters.js";
+import { chosenPeriod, filter, link } from "./filters.js";
 import { counted, entityName, label, number, percent } from "./words.js";
 
 // The shares at which a cell's colour deepens.
@@ -9,6 +9,7 @@ const HEAT = [0.1, 0.2, 0.35, 0.5];
 
 export function showTable(view) {
   const { themes, total, rows, entities } = view.table;
+  fill(byId("themes").querySelector(".chip"), chosenPeriod() ?? "Whole period");
   const search = byId("search");
   search.hidden = entities <= rows.length && filter("search") === null && search !== document.activeElement;
   if (search !== document.activeElement) search.value = filter("search") ?? "";
@@ -47,10 +48,8 @@ function line(row, columns, view) {
 function cell(row, theme, filters, view) {
   const complaints = theme === null ? row.complaints : Object.hasOwn(row.themes, theme) ? row.themes[theme] : 0;
   const share = complaints / row.reviews;
-  const isRising = view.firing.newest.some(
-    ({ alert }) =>
-      alert.kind === "spike" && alert.theme === theme && alert.domain === row.domain && (alert.entity ?? "") === row.entity,
-  );
+  const isOfRow = (alert) => alert.domain === row.domain && (alert.entity ?? "") === row.entity;
+  const isRising = view.firing.newest.some(({ alert }) => isOfRow(alert) && theme !== null && alert.theme === theme);
   const isChosen = theme === filter("theme") && row.entity === filter("entity");
   const heat = theme === null ? "any" : `heat-${HEAT.filter((least) => share >= least).length}`;
   const attributes = {

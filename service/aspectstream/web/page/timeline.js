@@ -35,7 +35,9 @@ function chart(bars, step) {
   const perDay = step < DAY && bars.length * step > 2 * DAY ? DAY / step : 1;
   const every = Math.ceil(bars.length / MOST_TICKS / perDay) * perDay;
   const first = perDay > 1 ? bars.findIndex((bar) => day(bar.since) !== day(bar.since - step)) : 0;
-  const tick = (bar) => (perDay > 1 || step >= DAY ? day(bar.since + (step === DAY) * (bar.until - bar.since) / 2) : clock(bar.since));
+  // A day is named by its middle, which summer time cannot move into another.
+  const tick = ({ since, until }) =>
+    step === DAY ? day((since + until) / 2) : step > DAY || perDay > 1 ? day(since) : clock(since);
   const columns = bars.map((bar, at) => column(bar, top, at >= first && (at - first) % every === 0 && tick(bar)));
   return element(
     "div",

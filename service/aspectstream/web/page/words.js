@@ -22,9 +22,8 @@ export function label(name) {
 export const entityName = (entity) => element("bdi", {}, entity || UNNAMED);
 
 export function day(time) {
-  const date = new Date(time);
-  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-  return date.toLocaleDateString(undefined, { day: "numeric", month: "short", year });
+  const year = Math.abs(Date.now() - time) > 300 * DAY ? "numeric" : undefined;
+  return new Date(time).toLocaleDateString(undefined, { day: "numeric", month: "short", year });
 }
 
 export const clock = (time) => new Date(time).toLocaleTimeString(undefined, { hour: "numeric", minute: "2-digit" });
