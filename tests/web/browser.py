@@ -16,7 +16,9 @@ def chromium():
     assert path, "Chromium is not on PATH; deploy/install-tools.sh installs it"
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-gpu", "--disable-quic", "--disable-lcd-text"]
+        )
 
 
 def new_page(browser, viewport=DESKTOP, **options):

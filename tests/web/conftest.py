@@ -23,11 +23,6 @@ def start_dashboard(topics, domains):
         yield lambda **settings: stack.enter_context(dashboard_on(topics, domains, **settings))
 
 
-@pytest.fixture
-def dashboard(start_dashboard):
-    return start_dashboard()
-
-
 # Not for the session: Playwright keeps an event loop running in the main thread, which other tests need.
 @pytest.fixture(scope="module")
 def browser():

@@ -67,14 +67,14 @@ class Topics:
 
 
 @contextmanager
-def dashboard_on(topics, domains, limits=None, **settings):
+def dashboard_on(topics, domains, limits=None, mapping=None, **settings):
     settings = DashboardSettings(port=0, analyses_topic=topics.analyses, alerts_topic=topics.alerts, **settings)
     started, stop = Future(), Future()
 
     async def serve():
         try:
             async with running_dashboard(
-                KafkaSettings(broker=topics.kafka.address), settings, domains, None, limits
+                KafkaSettings(broker=topics.kafka.address), settings, domains, mapping, limits
             ) as url:
                 started.set_result(url)
                 await asyncio.wrap_future(stop)

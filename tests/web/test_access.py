@@ -85,6 +85,11 @@ def test_other_sites_cannot_call_it(dashboard, headers):
         assert not [name for name in answer.headers if name.lower().startswith("access-control")]
 
 
+@pytest.mark.parametrize("query", ["entity=%ED%A0%80", "search=%00%FF", "theme=a&theme=b", "entity=';--", "x"])
+def test_an_odd_name_matches_nothing(dashboard, query):
+    assert dashboard.request(f"/api/view?{query}").json["sentences"]["reviews"] == []
+
+
 def test_other_sites_may_link_to_it(dashboard):
     assert dashboard.request("/?theme=x", {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}).status == 200
 

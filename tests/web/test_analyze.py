@@ -7,7 +7,7 @@ import pytest
 
 from aspectstream.cli.main import main
 from aspectstream.domains import Domains
-from aspectstream.settings import Limits
+from aspectstream.settings import FieldMapping, Limits
 from aspectstream.web.analyze import MAX_WAITING
 from tests.web.dashboard import Topics, dashboard_on
 
@@ -40,6 +40,13 @@ def test_a_bad_review_in_a_batch_has_its_error_in_its_place(dashboard):
     results = dashboard.analyze([{"text": "x" * 101}, *good, "bare", {"text": "Fine.", "domain": "none"}]).json
     outcomes = [each.get("review_id") or each["error"]["reason"] for each in results]
     assert outcomes == ["text_too_long", *map(str, range(35)), "not_an_object", "unknown_domain"]
+
+
+def test_the_field_settings_apply_unless_standard_fields_are_asked_for(start_dashboard):
+    dashboard = start_dashboard(mapping=FieldMapping(text_field="body.comment"))
+    mapped = dashboard.analyze({"body": {"comment": "Cold chips."}})
+    assert mapped.status == 200
+    assert dashboard.request("/analyze?fields=standard", body=b'{"text": "Cold chips."}').json == mapped.json
 
 
 def test_an_empty_batch_has_an_empty_answer(dashboard):

@@ -1,15 +1,22 @@
+import asyncio
 import re
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import msgspec
 import pytest
 from confluent_kafka.admin import NewPartitions
 
 from aspectstream.errors import UserError
+from aspectstream.kafka.embedded import embedded_broker
+from aspectstream.kafka.settings import KafkaSettings
+from aspectstream.settings import Secret
+from aspectstream.web.service import running_dashboard
+from aspectstream.web.settings import DashboardSettings
 from tests.support.broker import TIMEOUT, unique_name
-from tests.web.dashboard import Client, dashboard_on
+from tests.web.dashboard import Client, Topics, dashboard_on
 from tests.web.events import alert, analysis, opinion
 
 
@@ -37,7 +44,8 @@ def test_the_command_rebuilds_the_same_page_from_the_topics(topics, domains):
         assert after[part] == before[part]
 
 
-def test_aborted_transactions_and_foreign_records_are_passed_over(topics, dashboard, caplog):
+def test_aborted_transactions_and_foreign_records_are_passed_over(topics, start_dashboard, caplog):
+    dashboard = start_dashboard()
     producer = topics.kafka.producer({"transactional.id": unique_name("writer")})
     producer.init_transactions(TIMEOUT)
     for review_id, finish in (("kept", producer.commit_transaction), ("aborted", producer.abort_transaction)):
@@ -65,8 +73,7 @@ def test_a_topic_that_ends_in_a_transaction_marker_loads(topics, start_dashboard
     start_dashboard().wait_for(lambda view: is_live(view) and view["firing"]["count"], "the page to load")
 
 
-def test_a_new_partition_is_read(topics, start_dashboard, monkeypatch, wait_until):
-    monkeypatch.setattr("aspectstream.kafka.connection._METADATA_AGE_MS", 300)
+def test_a_new_partition_is_read(topics, start_dashboard, wait_until):
     dashboard = start_dashboard()
     topics.publish(analysis("old", opinion()))
     dashboard.wait_for_reviews(1)
@@ -80,3 +87,42 @@ def test_a_topic_that_the_user_named_must_exist(topics, start_dashboard):
     topics.analyses = unique_name("misspelt")
     with pytest.raises(UserError, match=f"{topics.analyses} does not exist"):
         start_dashboard()
+
+
+def test_a_topic_that_may_not_be_read_ends_it_with_the_cause(secured_kafka, domains):
+    topics = Topics(secured_kafka)
+    secured_kafka.grant("topic", topics.analyses, "read", "describe")
+    secured_kafka.grant("topic", topics.alerts, "describe")
+    kafka = KafkaSettings(
+        broker=secured_kafka.sasl_plaintext_address,
+        sasl_mechanism="PLAIN",
+        sasl_username=secured_kafka.limited_user,
+        sasl_password=Secret(secured_kafka.password),
+    )
+    settings = DashboardSettings(port=0, analyses_topic=topics.analyses, alerts_topic=topics.alerts)
+
+    async def serve():
+        async with running_dashboard(kafka, settings, domains):
+            await asyncio.sleep(TIMEOUT)
+
+    with pytest.raises(UserError, match=f"no ACL allows it on the topic {topics.alerts}"):
+        asyncio.run(serve())
+
+
+def test_an_outage_is_shown_and_does_not_spoil_the_stop(domains, monkeypatch):
+    monkeypatch.setattr("aspectstream.kafka.watchdog._INTERVAL_SECONDS", 0.1)
+    monkeypatch.setattr("aspectstream.kafka.watchdog._ANSWER_SECONDS", 1)
+    settings = DashboardSettings(port=0)
+
+    async def serve():
+        with ExitStack() as broker:
+            address = broker.enter_context(embedded_broker([settings.analyses_topic, settings.alerts_topic]))
+            async with running_dashboard(KafkaSettings(broker=address), settings, domains) as url:
+                await asyncio.to_thread(Client(url).wait_for, is_live, "the page to load")
+                broker.close()
+                await asyncio.to_thread(
+                    Client(url).wait_for, lambda view: view["feed"]["state"] == "offline", "offline"
+                )
+        return "stopped"
+
+    assert asyncio.run(serve()) == "stopped"

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from aspectstream.settings import Secret
+from aspectstream.settings import FieldMapping, Secret
 from tests.web.browser import PHONE
 from tests.web.dashboard import Topics, dashboard_on
 from tests.web.events import ago, alert, analysis, critical, opinion
@@ -96,6 +96,17 @@ def test_on_a_phone_a_tap_brings_the_sentences_into_view(chain, open_page):
     expect(sentences(page).first).to_be_in_viewport()
 
 
+def test_no_theme_is_cut_off_at_any_width(topics, start_dashboard, open_page):
+    themes = ["ambience", "drinks", "food", "location", "overall", "price", "service"]
+    topics.publish(analysis("r", *map(opinion, themes)))
+    page = open_page(start_dashboard().url)
+    expect(cell(page, "Harbour Grill", "Service")).to_have_text("100%")
+    for width in (320, 700, 1000, 1200, 1280):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.locator("#table").evaluate("(table) => table.scrollWidth <= table.clientWidth"), width
+        assert not overflows(page), width
+
+
 def test_another_sites_page_cannot_read_it_through_the_browser(chain, open_page):
     class Blank(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -113,7 +124,8 @@ def test_another_sites_page_cannot_read_it_through_the_browser(chain, open_page)
     assert page.evaluate(read, [f"{chain.url}api/view", "cors"]) == "answered"
 
 
-def test_markup_in_a_review_or_a_name_stays_text(topics, dashboard, open_page):
+def test_markup_in_a_review_or_a_name_stays_text(topics, start_dashboard, open_page):
+    dashboard = start_dashboard(mapping=FieldMapping(text_field="body.comment"))
     text, unbroken = f"Rude {MARKUP}", "W" * 256
     topics.publish(
         analysis(
@@ -155,6 +167,16 @@ def test_it_follows_the_topics_and_says_when_it_cannot(topics, domains, open_pag
         for place in ("#firing", "#sentences li"):
             expect(page.locator(f"{place} mark.target")).to_have_text("𝓌aiter")
             expect(page.locator(f"{place} mark.evidence")).to_have_text("so rude")
+
+        # An update between pressing and releasing does not swallow the click.
+        cell(page, "Harbour Grill", "Service").hover()
+        page.mouse.down()
+        topics.publish(analysis("calm"))
+        expect(cell(page, "Harbour Grill", "Service")).to_have_text("50%")
+        page.mouse.up()
+        assert filters_of(page) == {"entity": "Harbour Grill", "theme": "service"}
+        heights = page.locator(".bars span").evaluate_all("(spans) => spans.map((span) => span.offsetHeight)")
+        assert heights[0] == pytest.approx(2 * heights[1], abs=1)
 
         topics.publish(analysis("r", status="deleted"), alert(quoting={"r": EMOJI}, state="resolved"))
         expect(page.locator("#alerts")).to_contain_text(re.compile(r"No alerts are firing\.\s*1 earlier alert"))

@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 
 from aspectstream.errors import UserError
+from aspectstream.web.alert_cards import Count
 from aspectstream.web.database import to_milliseconds
 from aspectstream.web.filters import DAY, HOUR, Filters
 from aspectstream.web.sentences import PAGE_SIZE
@@ -116,3 +117,15 @@ def test_any_period_has_a_bounded_chart_that_counts_all_its_reviews(filters):
 def test_an_invalid_filter_is_named(query):
     with pytest.raises(UserError, match=next(iter(query))):
         Filters.from_query(query)
+
+
+def test_a_firing_spike_counts_its_entitys_later_reviews():
+    store = filled(
+        analysis("before", opinion(), time=NOON - timedelta(hours=2)),
+        analysis("complaint", opinion(), opinion(text="Twice.")),
+        analysis("other theme", opinion("food")),
+        analysis("other entity", opinion(), entity=None),
+        alert("a", time=NOON - timedelta(hours=2)),
+        alert("b", time=NOON - timedelta(hours=3), entity=None, theme="food"),
+    )
+    assert [card.since_then for card in view(store).firing.newest] == [Count(2, 1), Count(1, 0)]
