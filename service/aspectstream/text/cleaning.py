@@ -9,14 +9,18 @@ _BLOCK_TAGS = "br|p|div|li|ul|ol|h[1-6]|hr|tr|td|th|table|tbody|blockquote|body|
 _INLINE_TAGS = "a|b|i|u|s|em|strong|span|font|img|small|big|sub|sup|mark|code|wbr"
 _ATTRIBUTES = r"(?:\s[^<>=]*=[^<>]*|\s*/?\s*)"
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
+# UTF-8 that was read as Latin-1 or Windows-1252, as in "didnâ€™t".
+_WINDOWS_BYTES = {ord(bytes([byte]).decode("cp1252", "replace")): byte for byte in range(0x80, 0xA0)}
+_TRAILING = f"[\x80-\xbf{''.join(map(chr, _WINDOWS_BYTES))}]"
 _MARKUP = re.compile(
     # Exports often hold line breaks as a backslash and a letter, and escape their HTML a second time.
     rf"(?P<line_break></?(?:{_BLOCK_TAGS})(?>{_ATTRIBUTES})>|&lt;br ?/?&gt;|(?:\\r)?(?-i:\\n))"
     rf"|(?P<entity>&(?:amp;)?(?:[a-z][a-z0-9]{{1,30}}|#[0-9]{{1,7}}|#x[0-9a-f]{{1,6}});)"
+    rf"|(?P<misread>(?-i:[ÂÃ]{_TRAILING}|[âï]{_TRAILING}{{2}}|ð{_TRAILING}{{3}}))"
     rf"|</?(?:{_INLINE_TAGS})(?>{_ATTRIBUTES})>|[{_INVISIBLE}]",
     re.IGNORECASE,
 )
-_MAY_START_MARKUP = re.compile(rf"[<&\\{_INVISIBLE}]")
+_MAY_START_MARKUP = re.compile(rf"[<&\\ÂÃâïð{_INVISIBLE}]")
 
 _UNUSUAL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\xa0`´‘’ʼ“”\u2000-\u200a\u2028\u2029\u202f\u3000\ud800-\udfff]")
 _PLAIN = {
@@ -54,6 +58,8 @@ def _unmoved(start: int, end: int) -> list[Range]:
 def _meaning(markup: re.Match[str]) -> str:
     if markup["entity"]:
         return html.unescape(html.unescape(markup[0])).strip(_INVISIBLE)
+    if markup["misread"]:
+        return markup[0].translate(_WINDOWS_BYTES).encode("latin-1").decode(errors="replace").strip(_INVISIBLE)
     return "\n" if markup["line_break"] else ""
 
 

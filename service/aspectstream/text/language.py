@@ -15,6 +15,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff\uff00-\uffef\U0001d400-\U0001d7ff]")
 
 _ENGLISH_SHARE = 0.08
+_ENGLISH_PASSAGE = 4
 _FAMILIAR_SHARE = 0.6
 _FEWEST_WORDS = 3
 _MANY_WORDS = 8
@@ -32,15 +33,24 @@ def is_foreign(text: str) -> bool:
     other_letters = len(_OTHER_SCRIPT.findall(plain))
     if other_letters > 1 and other_letters > sum(map(len, words)) / 2:
         return True
-    if len(words) < _FEWEST_WORDS or sum(word in lexicon() for word in words) > _FAMILIAR_SHARE * len(words):
+    if len(words) < _FEWEST_WORDS or sum(map(_familiarity, words)) > _FAMILIAR_SHARE * len(words):
         return False
     guesses = {each["lang"]: each["score"] for each in _detector().detect(" ".join(plain[:_SAMPLE].split()), k=20)}
-    # A few names of dishes look a little like every language, so a short text has to look much like one.
-    return guesses.get("en", 0) < 0.1 and max(guesses.values()) > (0.5 if len(words) >= _MANY_WORDS else 0.85)
+    english, best = guesses.get("en", 0), max(guesses.values())
+    # A few names of things look a little like every language, so a short text has to look much like one.
+    return best > 5 * english and best > (0.5 if len(words) >= _MANY_WORDS else 0.85)
 
 
 def _has_english(words: list[str]) -> bool:
-    return sum(map(ONLY_ENGLISH.__contains__, words)) > _ENGLISH_SHARE * len(words)
+    found = list(filter(ONLY_ENGLISH.__contains__, words))
+    return len(found) > _ENGLISH_SHARE * len(words) or len(set(found)) >= _ENGLISH_PASSAGE
+
+
+def _familiarity(word: str) -> float:
+    """Words that the lexicon takes for names or for foreign count half: it has "de" as well as "ipad"."""
+    if word not in lexicon():
+        return 0
+    return 0.5 if lexicon()[word][1] in ("FW", "NNP") else 1
 
 
 @cache

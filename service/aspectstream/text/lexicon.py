@@ -17,6 +17,10 @@ class Word(NamedTuple):
     start: int
     end: int
 
+    @property
+    def is_noun(self) -> bool:
+        return self.tag.startswith("NN")
+
 
 def read_words(text: str) -> list[Word]:
     known = lexicon()

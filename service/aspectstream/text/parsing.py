@@ -71,6 +71,9 @@ def _vocabulary() -> "Vocab":
 
 @cache
 def _current_vocabulary() -> "Vocab":
-    pipeline = _pipeline()
-    labels = [*pipeline.pipe_labels["tagger"], *pipeline.pipe_labels["parser"]]
-    return type(pipeline.vocab)(lex_attr_getters=pipeline.vocab.lex_attr_getters, strings=labels)
+    own = _pipeline().vocab
+    vocabulary = type(own)(lex_attr_getters=own.lex_attr_getters)
+    # Added afterwards: given to the constructor, "," and other labels would become words without attributes.
+    for string in own.strings:
+        vocabulary.strings.add(string)
+    return vocabulary

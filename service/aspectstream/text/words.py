@@ -7,7 +7,7 @@ def _words(listed: str) -> frozenset[str]:
 
 ONLY_ENGLISH = _words(
     """the and with were this that they their very but you it not our would have been there what which when from got
-    instead really too good great worst loved amazing awesome awful delicious tasty superb"""
+    does did should because instead really too good great worst loved amazing awesome awful delicious tasty superb"""
 )
 """Common in English, and no common word of another language, as "was", "is", "in" and "to" are."""
 

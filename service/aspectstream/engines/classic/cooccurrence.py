@@ -1,6 +1,8 @@
 """The co-occurrence detector of Dosoula et al., "Detection of Multiple Implicit Features per Sentence"."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -15,20 +17,20 @@ def filtered_lemmas(words: Iterable[Word], tags: tuple[str, ...] = NOUNS_AND_ADJ
     return [word.lemma for word in words if word.tag.startswith(tags)]
 
 
-def cooccurrence_ratios(sentences: Sequence[Sequence[str]], present: Vector) -> Linear:
+def cooccurrence_ratios(sentences: Iterable[tuple[Iterable[str], Iterable[str]]], aspects: Sequence[str]) -> Linear:
     """c[i, j] / o[j], where c counts the sentences with aspect i and lemma j, and o those with lemma j.
 
-    `present` has a row for each sentence, with 1 for each of its aspects.
+    Each sentence is given as its lemmas and its aspects.
     """
-    lemmas = sorted({lemma for sentence in sentences for lemma in sentence})
-    index = {lemma: j for j, lemma in enumerate(lemmas)}
-    together = np.zeros((len(lemmas), present.shape[1]))
-    occurrences = np.zeros((len(lemmas), 1))
-    for sentence, aspects in zip(sentences, present, strict=True):
-        seen = [index[lemma] for lemma in set(sentence)]
-        together[seen] += aspects
-        occurrences[seen] += 1
-    return Linear(lemmas, together / occurrences)
+    together: Counter[tuple[str, str]] = Counter()
+    occurrences: Counter[str] = Counter()
+    for lemmas, labelled in sentences:
+        distinct = set(lemmas)
+        together.update(product(set(labelled), distinct))
+        occurrences.update(distinct)
+    known = sorted(occurrences)
+    ratios = [together[aspect, lemma] / occurrences[lemma] for lemma in known for aspect in aspects]
+    return Linear(known, np.reshape(ratios, (len(known), len(aspects))))
 
 
 def cooccurrence_scores(ratios: Linear, lemmas: Sequence[str]) -> Vector:

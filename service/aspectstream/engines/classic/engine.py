@@ -70,7 +70,7 @@ class ClassicEngine:
         clauses = []
         for clause in passage.clauses:
             words = passage.words[clause]
-            if any(word.tag.startswith("NN") for word in words):
+            if any(word.is_noun for word in words):
                 alone = read_passage(passage.text[words[0].start : words[-1].end], self._ontology, self._model.aspects)
                 clauses.append((alone, words[0].start, self._presence(alone)))
         return clauses
@@ -79,7 +79,11 @@ class ClassicEngine:
         self, clauses: list[tuple[Passage, int, Vector]], aspect: str, selector: Vector
     ) -> dict[Polarity, Judgement]:
         """The clause that praises the aspect and the one that blames it, if there are both."""
-        about = [(clause, offset) for clause, offset, presence in clauses if presence @ selector > _CLEAR_PRESENCE]
+        about = [
+            (clause, offset)
+            for clause, offset, presence in clauses
+            if presence @ selector >= max(_CLEAR_PRESENCE, presence.max())
+        ]
         if len(about) < 2:
             return {}
         judgements = [Judgement(self._model, clause, aspect, offset) for clause, offset in about]

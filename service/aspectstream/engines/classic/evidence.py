@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aspectstream.engines.classic.linear import Linear
+from aspectstream.engines.classic.linear import Linear, Vector
 from aspectstream.engines.classic.passage import VALENCE_SCALE, Passage
-from aspectstream.engines.classic.polarity import SENTIMENT_SCORES, word_scale
+from aspectstream.engines.classic.polarity import SENTIMENT_SCORES, cue_feature, word_scale
 from aspectstream.events import POLARITIES, Polarity
 from aspectstream.text.sentence import Range
 from aspectstream.text.valence import NEGATED
@@ -14,50 +14,64 @@ from aspectstream.text.words import NEGATORS
 
 _TELLING_TAGS = ("JJ", "RB", "VB", "NN", "UH", "SYM", "NFP", "CD")
 _EMPTY_LEMMAS = frozenset({"be", "have", "do"})
-_MOST_WORDS = 3
+_MOST_PHRASES = 3
 _SHARE_OF_BEST = 0.6
 
 
 def find_evidence(
-    passage: Passage, focus: list[float], svm: Linear, polarity: Polarity, targets: Sequence[Range]
+    passage: Passage, aspect: str, focus: list[float], svm: Linear, polarity: Polarity, targets: Sequence[Range]
 ) -> list[Range]:
-    """Empty when no word of the sentence speaks for the polarity."""
+    """A few phrases, or where no one word speaks for the polarity, the clause that is most about the aspect."""
     words = passage.words
-    singles, pairs = _contributions(passage, focus, svm, polarity)
+    if not words:
+        return []
+    lead = np.array([1 if each == polarity else -0.5 for each in POLARITIES])
+    added = _contributions(passage, focus, svm, lead)
     named = {index for target in targets for index in passage.overlapping(target)}
-    # A pair's weight belongs to both its words, so that "rude staff" is credited to "rude".
     credit = {
-        index: singles[index] + (pairs[index] + sum(pairs[index + 1 : index + 2])) / 2
+        (index, index): added[index]
         for index, word in enumerate(words)
         if word.tag.startswith(_TELLING_TAGS) and word.lemma not in _EMPTY_LEMMAS and index not in named
     }
-    ranked = sorted(credit, key=lambda index: -credit[index])[:_MOST_WORDS]
-    runs: list[list[int]] = []
-    for index in sorted(index for index in ranked if credit[index] > max(0, _SHARE_OF_BEST * credit[ranked[0]])):
-        first, last = _with_negation(passage, index)
-        if runs and first <= runs[-1][1] + 1:
-            runs[-1][1] = max(last, runs[-1][1])
-        else:
-            runs.append([first, last])
-    return [(words[first].start, words[last].end) for first, last in runs]
+    for cue in passage.cues.get(aspect, ()):
+        if covered := passage.overlapping((cue.start, cue.end)):
+            own = float(svm({cue_feature(cue): focus[covered[0]]}) @ lead)
+            credit[covered[0], covered[-1]] = own + sum(added[index] for index in covered)
+    ranked = sorted(credit, key=lambda phrase: -credit[phrase])[:_MOST_PHRASES]
+    best = [
+        _with_negation(passage, *each) for each in ranked if credit[each] > max(0, _SHARE_OF_BEST * credit[ranked[0]])
+    ]
+    if not best:
+        clause = max(passage.clauses, key=lambda clause: focus[clause.start])
+        best = [(clause.start, clause.stop - 1)]
+    return [(words[first].start, words[last].end) for first, last in _joined(passage, best)]
 
 
-def _contributions(
-    passage: Passage, focus: list[float], svm: Linear, polarity: Polarity
-) -> tuple[list[float], list[float]]:
-    """What each word, and the pair that it ends, adds to the polarity's lead over the others."""
-    lead = np.array([1 if each == polarity else -0.5 for each in POLARITIES])
-    own = (svm.rows(term for both in passage.terms for term in both) @ lead).reshape(-1, 2) * word_scale(focus)
+def _contributions(passage: Passage, focus: list[float], svm: Linear, lead: Vector) -> list[float]:
+    """What each word adds to one polarity's lead over the others. A pair's weight is shared by its two words."""
+    singles, pairs = (svm.rows(term for both in passage.terms for term in both) @ lead).reshape(-1, 2).T
+    singles += pairs / 2
+    singles[:-1] += pairs[1:] / 2
     per_valence = (svm.rows(SENTIMENT_SCORES) @ lead).sum() / VALENCE_SCALE
-    own[:, 0] += per_valence * np.array(passage.valences)
-    singles, pairs = (own.T * focus).tolist()
-    return singles, pairs
+    return ((singles * word_scale(focus) + per_valence * np.array(passage.valences)) * focus).tolist()
 
 
-def _with_negation(passage: Passage, index: int) -> tuple[int, int]:
+def _joined(passage: Passage, phrases: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Phrases that touch, or that one word parts, as one: "waited an hour"."""
+    joined: list[tuple[int, int]] = []
+    for first, last in sorted(phrases):
+        if joined and (
+            first <= joined[-1][1] + 1 or (first == joined[-1][1] + 2 and passage.words[first - 1].lower.isalpha())
+        ):
+            joined[-1] = joined[-1][0], max(last, joined[-1][1])
+        else:
+            joined.append((first, last))
+    return joined
+
+
+def _with_negation(passage: Passage, first: int, last: int) -> tuple[int, int]:
     """The first and last word of a phrase that keeps a negator with what it negates, and "n't" with its verb."""
     words, terms = passage.words, passage.terms
-    first = last = index
     while terms[first][0].startswith(NEGATED) and first:
         first -= 1
     if words[last].lower in NEGATORS:

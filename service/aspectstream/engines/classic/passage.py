@@ -8,7 +8,7 @@ from aspectstream.ontology import Cue, Ontology
 from aspectstream.text.lexicon import Word, read_words
 from aspectstream.text.sentence import Range
 from aspectstream.text.valence import sentiment_terms, valences
-from aspectstream.text.words import CONTRASTS
+from aspectstream.text.words import CONTRASTS, DETERMINERS, LINKING_VERBS
 
 VALENCE_SCALE = 10
 _CLAUSE_OPENERS = CONTRASTS | {"and", "&"}
@@ -67,8 +67,21 @@ def sentiment_score(valence: float) -> float:
 
 def _clauses(words: Sequence[Word]) -> Iterator[slice]:
     start = 0
-    for index in range(1, len(words)):
-        if words[index].lower in _CLAUSE_OPENERS or words[index - 1].lower in _CLAUSE_ENDS:
-            yield slice(start, index)
-            start = index
+    has_verb = False
+    for index, word in enumerate(words):
+        cut = index if word.lower in _CLAUSE_OPENERS or (index and words[index - 1].lower in _CLAUSE_ENDS) else start
+        if word.lower in LINKING_VERBS and has_verb and cut == start:
+            # A second "was" without a mark between them: "food was great service was slow".
+            cut = _subject_start(words, index) or start
+        if cut > start:
+            yield slice(start, cut)
+            start, has_verb = cut, False
+        has_verb = has_verb or word.lower in LINKING_VERBS
     yield slice(start, len(words))
+
+
+def _subject_start(words: Sequence[Word], verb: int) -> int | None:
+    start = verb
+    while start and words[start - 1].is_noun:
+        start -= 1
+    return None if start == verb else start - (words[start - 1].lower in DETERMINERS)

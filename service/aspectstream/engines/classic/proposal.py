@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from aspectstream.engines.classic.evidence import find_evidence
+from aspectstream.engines.classic.focus import aspect_selector, clause_pulls, focus
 from aspectstream.engines.classic.linear import softmax
 from aspectstream.engines.classic.model import ClassicModel
 from aspectstream.engines.classic.passage import Passage
-from aspectstream.engines.classic.polarity import aspect_selector, focus, polarity_features
+from aspectstream.engines.classic.polarity import polarity_features
 from aspectstream.engines.classic.targets import candidate_targets
 from aspectstream.engines.engine import Stance
 from aspectstream.events import POLARITIES, Polarity
@@ -19,7 +20,7 @@ class Judgement:
     def __init__(self, model: ClassicModel, passage: Passage, aspect: str, offset: int = 0) -> None:
         self._model, self._passage, self._aspect, self._offset = model, passage, aspect, offset
         self.selector = aspect_selector(model.aspects, aspect)
-        self._focus = focus(passage, aspect, model.detector, self.selector)
+        self._focus = focus(passage, clause_pulls(passage, model.detector, model.aspects), self.selector)
         scores = model.polarity(polarity_features(passage, aspect, self._focus))
         self.probabilities: dict[Polarity, float] = dict(zip(POLARITIES, softmax(scores).tolist(), strict=True))
 
@@ -27,7 +28,7 @@ class Judgement:
         model, passage = self._model, self._passage
         candidates = candidate_targets(passage, self._aspect, self._focus, model.cooccurrence, self.selector)
         targets = [span for span, features in candidates if model.targets(features)[0] > 0]
-        evidence = find_evidence(passage, self._focus, model.polarity, polarity, targets)
+        evidence = find_evidence(passage, self._aspect, self._focus, model.polarity, polarity, targets)
         return Stance(self.probabilities[polarity], self._in_sentence(targets), self._in_sentence(evidence))
 
     def _in_sentence(self, spans: list[Range]) -> list[Range]:

@@ -16,7 +16,7 @@ def candidate_targets(
     """Each run of nouns and of words that the ontology takes for the aspect's, with its features."""
     words = passage.words
     named = {index for span in passage.named.get(aspect, ()) for index in passage.overlapping(span)}
-    for is_phrase, run in groupby(range(len(words)), lambda index: index in named or words[index].tag[:2] == "NN"):
+    for is_phrase, run in groupby(range(len(words)), lambda index: index in named or words[index].is_noun):
         if not is_phrase:
             continue
         indexes = list(run)

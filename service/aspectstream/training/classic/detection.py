@@ -10,17 +10,15 @@ from aspectstream.engines.classic.cooccurrence import cooccurrence_ratios, coocc
 from aspectstream.engines.classic.detector import detector_features
 from aspectstream.engines.classic.gate import gate_predictors, gate_score, runner_up
 from aspectstream.engines.classic.linear import Features, Linear, Vector, sigmoid
-from aspectstream.training.classic.examples import Example
-from aspectstream.training.classic.fitting import fit, out_of_fold
+from aspectstream.training.classic.examples import FOLDS, Example
+from aspectstream.training.classic.fitting import Mask, Problem
 from aspectstream.training.classic.thresholds import train_delta, train_epsilon
-
-_DETECTOR_C = 4.0
 
 
 class Detection(NamedTuple):
     cooccurrence: Linear
-    unseen_cooccurrence: dict[int, Linear]
-    """For each fold, the ratios without it. A word that occurs once predicts its own sentence perfectly."""
+    unseen_cooccurrence: list[Linear]
+    """For each fold, the ratios without it: a word that occurs once would predict its own sentence perfectly."""
     detector: Linear
     gate: Linear
     delta: float
@@ -29,41 +27,47 @@ class Detection(NamedTuple):
 
 
 def train_detection(examples: Sequence[Example], aspects: list[str], seed: int) -> Detection:
-    truth = np.array([[aspect in example.aspects for aspect in aspects] for example in examples], float)
-    folds = np.array([example.fold for example in examples])
-    lemmas = [filtered_lemmas(example.passage.words) for example in examples]
-    unseen = {
-        fold: cooccurrence_ratios([lemmas[row] for row in np.flatnonzero(folds != fold)], truth[folds != fold])
-        for fold in set(folds.tolist())
-    }
-    cooccurrence = np.array([cooccurrence_scores(unseen[fold], each) for fold, each in zip(folds, lemmas, strict=True)])
-
-    estimator = LogisticRegression(
-        C=_DETECTOR_C, solver="liblinear", dual=True, fit_intercept=False, tol=0.01, random_state=seed
+    truth = np.array([[aspect in example.aspects for aspect in aspects] for example in examples])
+    unseen = [_ratios([each for each in examples if each.fold != fold], aspects) for fold in range(FOLDS)]
+    ratios = np.array(
+        [cooccurrence_scores(unseen[each.fold], filtered_lemmas(each.passage.words)) for each in examples]
     )
-    features = [detector_features(each.passage, aspects, row) for each, row in zip(examples, cooccurrence, strict=True)]
-    probabilities = sigmoid(out_of_fold(estimator, features, truth, folds))
-
-    counts = [gate_predictors(example.passage.words) for example in examples]
-    _, _, study_opens = _train_gate(counts, truth)
-    gate, delta, opens = _train_gate(
-        [each | runner_up(row) for each, row in zip(counts, probabilities, strict=True)], truth
+    detector = Problem(
+        LogisticRegression(C=5, solver="liblinear", dual=True, fit_intercept=False, tol=0.1, random_state=seed),
+        [
+            detector_features(each.passage, aspects, row) | each.habits
+            for each, row in zip(examples, ratios, strict=True)
+        ],
+        truth,
+        [example.weight for example in examples],
     )
-    epsilon, f1 = train_epsilon(probabilities, opens, truth)
+
+    followed = [row for row, example in enumerate(examples) if example.corpus == 0]
+    presence = sigmoid(detector.out_of_fold([example.fold for example in examples]))[followed]
+    counts = [gate_predictors(examples[row].passage.words) for row in followed]
+    predictors = [each | runner_up(row) for each, row in zip(counts, presence, strict=True)]
+    gate, delta, opens = _train_gate(predictors, truth[followed])
+    epsilon, f1 = train_epsilon(presence, opens, truth[followed])
+
+    _, _, study_opens = _train_gate(counts, truth[followed])
     scores = {
         "aspect_f1": f1,
-        "aspect_f1_study_gate": train_epsilon(probabilities, study_opens, truth)[1],
-        "aspect_f1_study_gate_and_detector": train_epsilon(cooccurrence, study_opens, truth)[1],
+        "aspect_f1_study_gate": train_epsilon(presence, study_opens, truth[followed])[1],
+        "aspect_f1_study_gate_and_detector": train_epsilon(ratios[followed], study_opens, truth[followed])[1],
     }
-    return Detection(
-        cooccurrence_ratios(lemmas, truth), unseen, fit(estimator, features, truth), gate, delta, epsilon, scores
-    )
+    return Detection(_ratios(examples, aspects), unseen, detector.fit(), gate, delta, epsilon, scores)
 
 
-def _train_gate(predictors: Sequence[Features], truth: Vector) -> tuple[Linear, float, Vector]:
+def _ratios(examples: Sequence[Example], aspects: list[str]) -> Linear:
+    sentences = ((filtered_lemmas(example.passage.words), example.aspects) for example in examples)
+    return cooccurrence_ratios(sentences, aspects)
+
+
+def _train_gate(predictors: Sequence[Features], truth: Mask) -> tuple[Linear, float, Mask]:
     """The gate, δ, and for which examples it opens."""
     has_several = truth.sum(axis=1) > 1
-    gate = fit(LogisticRegression(C=100, solver="liblinear", fit_intercept=False), predictors, has_several[:, None])
-    scores = np.array([gate_score(gate, each) for each in predictors])
+    estimator = LogisticRegression(C=100, solver="liblinear", fit_intercept=False)
+    gate = Problem(estimator, predictors, has_several.reshape(-1, 1)).fit()
+    scores: Vector = np.array([gate_score(gate, each) for each in predictors])
     delta = train_delta(scores, has_several)
     return gate, delta, scores > delta

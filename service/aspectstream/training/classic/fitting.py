@@ -3,47 +3,55 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, clone
 from sklearn.feature_extraction import DictVectorizer
 
 from aspectstream.engines.classic.linear import BIAS, Features, Linear, Vector
 
-_NEGLIGIBLE = 0.02
+Mask = NDArray[np.bool_]
+
+_NEGLIGIBLE = 0.05
 
 
-def fit(estimator: BaseEstimator, examples: Sequence[Features], truth: Vector) -> Linear:
-    """One binary model for each column of `truth`. Features whose weights are all next to nothing are dropped."""
-    names, matrix = _vectorize(examples)
-    weights = _weights(estimator, matrix, truth, names.index(BIAS))
-    kept = np.flatnonzero((np.abs(weights).max(axis=1) > _NEGLIGIBLE) | (np.array(names) == BIAS))
-    return Linear([names[row] for row in kept], weights[kept])
+class Problem:
+    """One binary model for each column of `truth`. The estimator must leave the intercept to the bias feature."""
 
+    def __init__(
+        self, estimator: BaseEstimator, examples: Sequence[Features], truth: Mask, weights: Sequence[float] = ()
+    ) -> None:
+        vectorizer = DictVectorizer()
+        self._matrix = matrix = csr_matrix(vectorizer.fit_transform(examples))
+        # liblinear takes 32-bit indices only.
+        matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+        self._names: list[str] = vectorizer.feature_names_
+        self._estimator, self._truth = estimator, truth
+        self._weights = np.array(weights) if weights else np.ones(len(truth))
 
-def out_of_fold(estimator: BaseEstimator, examples: Sequence[Features], truth: Vector, folds: Vector) -> Vector:
-    """Each example's scores from models that were fitted without its fold."""
-    names, matrix = _vectorize(examples)
-    scores = np.zeros(truth.shape)
-    for fold in np.unique(folds):
-        unseen = folds == fold
-        scores[unseen] = matrix[unseen] @ _weights(estimator, matrix[~unseen], truth[~unseen], names.index(BIAS))
-    return scores
+    def fit(self, scale: float = 1) -> Linear:
+        """The model of all examples, times `scale`. Features whose weights are all next to nothing are dropped."""
+        weights = scale * self._coefficients(np.ones(len(self._truth), bool))
+        matters = np.abs(weights).max(axis=1) > _NEGLIGIBLE
+        kept = [row for row, name in enumerate(self._names) if matters[row] or name == BIAS]
+        return Linear([self._names[row] for row in kept], weights[kept])
 
+    def out_of_fold(self, folds: Sequence[int]) -> Vector:
+        """Each example's scores from models that were fitted without its fold."""
+        scores = np.zeros(self._truth.shape)
+        for fold in set(folds):
+            unseen = np.array(folds) == fold
+            scores[unseen] = self._matrix[unseen] @ self._coefficients(~unseen)
+        return scores
 
-def _vectorize(examples: Sequence[Features]) -> tuple[list[str], csr_matrix]:
-    vectorizer = DictVectorizer()
-    matrix = csr_matrix(vectorizer.fit_transform(examples))
-    # liblinear takes 32-bit indices only.
-    matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    return vectorizer.feature_names_, matrix
-
-
-def _weights(estimator: BaseEstimator, matrix: csr_matrix, truth: Vector, bias_row: int) -> Vector:
-    weights = np.zeros((matrix.shape[1], truth.shape[1]))
-    for column, labels in enumerate(truth.T):
-        if 0 < labels.sum() < len(labels):
-            weights[:, column] = clone(estimator).fit(matrix, labels).coef_[0]
-        else:
-            # With one class there is nothing to tell apart, so its smoothed odds are all that is known.
-            weights[bias_row, column] = np.log((labels.sum() + 1) / (len(labels) - labels.sum() + 1))
-    return weights
+    def _coefficients(self, seen: Mask) -> Vector:
+        matrix, weights = self._matrix[seen], self._weights[seen]
+        coefficients = np.zeros((len(self._names), self._truth.shape[1]))
+        for column, labels in enumerate(self._truth[seen].T):
+            yes, no = labels.sum(), (~labels).sum()
+            if yes and no:
+                coefficients[:, column] = clone(self._estimator).fit(matrix, labels, weights).coef_[0]
+            else:
+                # With one class there is nothing to tell apart, so its smoothed odds are all that is known.
+                coefficients[self._names.index(BIAS), column] = np.log((yes + 1) / (no + 1))
+        return coefficients

@@ -3,24 +3,25 @@
 import numpy as np
 
 from aspectstream.engines.classic.linear import Vector
+from aspectstream.training.classic.fitting import Mask
 
 BETA = 1.8
 _CANDIDATES = 200
 
 
-def f_score(predicted: Vector, truth: Vector, beta: float = 1) -> float:
+def f_score(predicted: Mask, truth: Mask, beta: float = 1) -> float:
     """(1 + β²) P R / (β² P + R)."""
     hits = np.logical_and(predicted, truth).sum()
     return float((1 + beta**2) * hits / max(beta**2 * truth.sum() + predicted.sum(), 1))
 
 
-def train_delta(gate_scores: Vector, has_several: Vector, beta: float = BETA) -> float:
+def train_delta(gate_scores: Vector, has_several: Mask, beta: float = BETA) -> float:
     """δ favours recall, since the detector can still turn down what an open gate lets through."""
     candidates = np.quantile(gate_scores, np.linspace(0, 1, _CANDIDATES))
     return float(max(candidates, key=lambda delta: f_score(gate_scores > delta, has_several, beta)))
 
 
-def train_epsilon(scores: Vector, is_open: Vector, truth: Vector) -> tuple[float, float]:
+def train_epsilon(scores: Vector, is_open: Mask, truth: Mask) -> tuple[float, float]:
     """The ε with the best F1 behind the gate, and that F1."""
     allowed = is_open[:, None] | (np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None])
     candidates = np.linspace(0, 1, _CANDIDATES, endpoint=False)[1:]

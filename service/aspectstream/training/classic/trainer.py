@@ -1,9 +1,10 @@
 """From labelled reviews to the classic engine's files."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from aspectstream.engines.classic.model import ClassicModel
-from aspectstream.files.labelled import LabelledReview
+from aspectstream.files.labelled import LabelledReview, aspects_of
 from aspectstream.ontology import Ontology
 from aspectstream.training.classic.detection import train_detection
 from aspectstream.training.classic.examples import read_examples
@@ -11,10 +12,10 @@ from aspectstream.training.classic.polarity import train_polarity
 from aspectstream.training.classic.targets import train_targets
 
 
-def train_classic(training: list[LabelledReview], ontology: Ontology, folder: Path, seed: int) -> None:
-    """Thresholds and probabilities are fitted on answers for reviews that each model had not seen."""
-    aspects = sorted({label.aspect for review in training for each in review.sentences for label in each.labels})
-    examples = read_examples(training, ontology, aspects, seed)
+def train_classic(corpora: Sequence[Sequence[LabelledReview]], ontology: Ontology, folder: Path, seed: int) -> None:
+    """Where corpora label by different habits, the model follows the first."""
+    aspects = aspects_of(review for corpus in corpora for review in corpus)
+    examples = list(read_examples([corpus for corpus in corpora if aspects_of(corpus)], ontology, aspects, seed))
     detection = train_detection(examples, aspects, seed)
     polarity, accuracy = train_polarity(examples, aspects, detection.detector, seed)
     scores = detection.scores | {"polarity_accuracy": accuracy}

@@ -44,7 +44,9 @@ def pipeline(files: tuple[Path, ...], output: Path, sentences: int, held_out: in
         for done in learn(student, annotated, epochs, seed):
             progress.update(task, completed=done)
     scores = {name: agreement(student, list(annotate(teacher, unseen))) for name, (unseen, _) in splits.items()}
-    student.meta.update(name="aspectstream_reviews", version="1.0.0", performance=scores)
+    student.meta.update(
+        name="aspectstream_reviews", version="1.0.0", spacy_version=">=3.8.0,<3.9.0", performance=scores
+    )
     save(student, output)
     Console().print(scores)
 

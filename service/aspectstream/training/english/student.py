@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any, cast
 
 import spacy
 from spacy.language import Language
@@ -72,12 +73,18 @@ def agreement(student: Language, sentences: Sequence[Annotated]) -> dict[str, fl
     return {name: round(scores[name], 4) for name in ("tag_acc", "lemma_acc", "dep_uas", "dep_las")}
 
 
+def _labels(student: Language) -> Iterator[str]:
+    """The strings that the components know by hash alone."""
+    tagger, lemmatizer, parser = (cast(Any, student.get_pipe(name)) for name in ("tagger", "lemmatizer", "parser"))
+    yield from tagger.labels
+    yield from (move.partition("-")[2] for move in parser.move_names)
+    yield from (edit.get(side, "") for edit in lemmatizer.label_data["trees"] for side in ("orig", "subst"))
+
+
 def save(student: Language, folder: Path) -> None:
     """Write the pipeline without its vocabulary, which by now lists every word of the training reviews."""
     bare = spacy.util.load_model_from_config(student.config)
     bare.from_bytes(student.to_bytes(exclude=["vocab"]), exclude=["vocab"])
-    # The lemmatizer's edits know their letters by hash alone.
-    for edit in student.get_pipe("lemmatizer").label_data["trees"]:  # type: ignore[attr-defined]
-        for letters in (edit.get("orig", ""), edit.get("subst", "")):
-            bare.vocab.strings.add(letters)
+    for string in _labels(student):
+        bare.vocab.strings.add(string)
     bare.to_disk(folder)

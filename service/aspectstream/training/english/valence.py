@@ -17,7 +17,7 @@ _KEPT_TERMS = 50_000
 
 
 def write_valences(domains: Iterable[Iterable[RatedReview]], folder: Path) -> None:
-    """Each term's log((p + α) / (q + α)), where p counts its reviews with five stars and q those with three or fewer.
+    """Each term's log((p + k) / (q + k)), where p counts its reviews with five stars and q those with three or fewer.
 
     Both sides weigh the same within each domain, or the words of a domain with many complaints would look negative.
     """
