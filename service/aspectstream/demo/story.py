@@ -73,9 +73,13 @@ def story(end: datetime, seed: int = 0) -> list[Step]:
     random = Random(seed)
     writer = _Writer(samples.sentences, random)
     drafts = [_Draft(timedelta(each.days_ago), each.entity, each.text, each.rating) for each in samples.incidents]
-    for entity in samples.entities:
-        for age, themes in _complaints_over_time(entity, samples.days, random):
-            drafts.append(_Draft(age, entity.name, *writer.write(themes)))
+    plans = [
+        (age, entity.name, themes)
+        for entity in samples.entities
+        for age, themes in _complaints_over_time(entity, samples.days, random)
+    ]
+    # Written in the order in which they are read, so that a sentence seldom shows twice on one screen.
+    drafts += [_Draft(age, name, *writer.write(themes)) for age, name, themes in sorted(plans, reverse=True)]
     steps, shown_age = [], LIVE
     for number, (age, name, text, rating) in enumerate(sorted(drafts, reverse=True), start=1):
         time = (end - age).replace(microsecond=0)
