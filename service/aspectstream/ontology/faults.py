@@ -22,6 +22,7 @@ def faults_of(knowledge: Knowledge, tables: Tables, aspects: Collection[str] | N
         *_bad_values(knowledge, tables),
         *_contradictions(knowledge, tables),
         *_unreachable_classes(knowledge),
+        *_idle_axioms(knowledge, tables),
     ]
     return list(dict.fromkeys(found))
 
@@ -108,6 +109,22 @@ def _unreachable_classes(knowledge: Knowledge) -> Iterator[str]:
                 f"{homes[name]}: {display_name(name)}{suggestion(name, homes.keys() - classes)}: its words lead "
                 "nowhere; make it a subclass of Positive, Negative, Ignored, Critical or a class with an aspect"
             )
+
+
+def _idle_axioms(knowledge: Knowledge, tables: Tables) -> Iterator[str]:
+    """A sentiment axiom is applied to one word and its target, so its classes must be those of such a pair."""
+    words = [sense.classes for sense in tables.senses.values() if sense.role in ("quality", "sentiment")]
+    targets = [sense.classes for sense in tables.senses.values() if sense.role == "target"]
+    for file in knowledge.user:
+        for premises, conclusion, _ in file.rules:
+            if len(premises) < 2 or knowledge.superclasses(conclusion).isdisjoint(POLARITY_OF):
+                continue
+            missing = {premises - classes for classes in words if premises & classes}
+            if not any(rest <= classes for rest in missing for classes in targets):
+                yield (
+                    f"{file.path}: {' and '.join(sorted(map(display_name, premises)))}: this axiom never applies; "
+                    "intersect one class of qualities or sentiment words with one class of targets, and give both words"
+                )
 
 
 def wordless_classes(knowledge: Knowledge) -> list[str]:

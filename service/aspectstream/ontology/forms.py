@@ -13,26 +13,23 @@ MAX_WORDS = 12
 
 _VOWELS = "aeiou"
 _DOUBLES_LAST = re.compile(r"[^aeiou]*[aeiou][bdgmnprt]|.*(?:regret|forget|forgot|prefer|excel|appal)")
-_IRREGULAR_VERBS = {
-    forms.split()[0]: forms.split()[1:]
-    for forms in (
-        "be is are was were been being,beat beats beaten beating,bite bites bit bitten biting,"
-        "blow blows blew blown blowing,break breaks broke broken breaking,bring brings brought bringing,"
-        "burn burns burned burnt burning,catch catches caught catching,come comes came coming,cut cuts cutting,"
-        "dig digs dug digging,do does did done doing,drink drinks drank drunk drinking,eat eats ate eaten eating,"
-        "fall falls fell fallen falling,feel feels felt feeling,find finds found finding,fly flies flew flying,"
-        "forget forgets forgot forgotten forgetting,get gets got gotten getting,give gives gave given giving,"
-        "go goes went gone going,have has had having,hit hits hitting,hurt hurts hurting,keep keeps kept keeping,"
-        "know knows knew known knowing,leave leaves left leaving,let lets letting,lose loses lost losing,"
-        "make makes made making,meet meets met meeting,pay pays paid paying,put puts putting,"
-        "run runs ran running,say says said saying,see sees saw seen seeing,send sends sent sending,"
-        "shine shines shone shining,sit sits sat sitting,smell smells smelled smelt smelling,"
-        "spend spends spent spending,spill spills spilled spilt spilling,spit spits spat spitting,"
-        "stand stands stood standing,steal steals stole stolen stealing,stink stinks stank stunk stinking,"
-        "swell swells swelled swollen swelling,take takes took taken taking,tell tells told telling,"
-        "throw throws threw thrown throwing,win wins won winning"
-    ).split(",")
-}
+_CONJUGATIONS = """be is are was were been being, beat beats beaten beating, bite bites bit bitten biting,
+    bleed bleeds bled bleeding, blow blows blew blown blowing, break breaks broke broken breaking,
+    bring brings brought bringing, burn burns burned burnt burning, catch catches caught catching,
+    come comes came coming, cut cuts cutting, dig digs dug digging, do does did done doing,
+    draw draws drew drawn drawing, drink drinks drank drunk drinking, eat eats ate eaten eating,
+    fall falls fell fallen falling, feel feels felt feeling, find finds found finding, fly flies flew flying,
+    forget forgets forgot forgotten forgetting, get gets got gotten getting, give gives gave given giving,
+    go goes went gone going, hang hangs hung hanging, have has had having, hit hits hitting, hurt hurts hurting,
+    keep keeps kept keeping, know knows knew known knowing, leave leaves left leaving, let lets letting,
+    lose loses lost losing, make makes made making, meet meets met meeting, pay pays paid paying, put puts putting,
+    run runs ran running, say says said saying, see sees saw seen seeing, send sends sent sending,
+    sit sits sat sitting, smell smells smelled smelt smelling, spend spends spent spending,
+    spill spills spilled spilt spilling, spit spits spat spitting, stand stands stood standing,
+    steal steals stole stolen stealing, stink stinks stank stunk stinking, swell swells swelled swollen swelling,
+    take takes took taken taking, tear tears tore torn tearing, tell tells told telling,
+    throw throws threw thrown throwing, win wins won winning, write writes wrote written writing"""
+_IRREGULAR_VERBS = {verb: forms for verb, *forms in map(str.split, _CONJUGATIONS.split(","))}
 
 
 def spellings(entry: str) -> list[str]:

@@ -13,9 +13,9 @@ _ENTRIES: dict[Role, str] = {
         shouldn't, could, might, may, maybe, perhaps, would be, would|'d have|'ve|of been|liked|loved|preferred|enjoyed,
         would have, 'd be, would|'d like|prefer|rather, expect, expected, expecting, supposed to, supposedly, meant to,
         heard, hear, told, claim, claims, claimed, promised, advertised, look|looking|looked for, in search of, want,
-        wants, wanted, wanting, need|needs|needed (to), try|tries|tried|trying to, used to, assumed, thought|think i|we|it would|'d,
-        despite, in spite of, instead of, than, unlike, compared to|with, not sure, wonder, otherwise, elsewhere,
-        other places, apparently, at first, in the past, was once, usually, normally, read""",
+        wants, wanted, wanting, need|needs|needed (to), try|tries|tried|trying to, used to, assumed, despite,
+        thought|think i|we|it would|'d, in spite of, instead of, than, unlike, compared to|with, not sure, wonder,
+        otherwise, elsewhere, other places, apparently, at first, in the past, was once, read""",
     "excess": "too, overly, excessively",
     "and": "and, &, plus, as well as",
     "subordinator": "when, whenever, after, which, who, where, before",
@@ -26,29 +26,35 @@ _ENTRIES: dict[Role, str] = {
     "none": """not only|just, not to mention, if not, no|without (a) doubt, no wonder|matter, without question|fail,
         nothing but, nothing short of, nothing less than, no less than, not least, or not, why not, can't believe,
         couldn't believe, can't help, couldn't help, can't stop, couldn't stop, can't tell you, more than, as expected,
-        than expected, i|we should say|add|mention, never mind, a while, as usual, not because, if ever,
+        never expected, than expected, i|we should say|add|mention, never mind, a while, as usual, not because, if ever,
         never fail|fails|failed to, can't|couldn't wait, no excuse|reason for, i too, too bad""",
 }
 _PUNCTUATION: dict[Role, str] = {"comma": ",", "stop": ". ! ; : ( ) - … — –", "question": "?"}
 
-PREPOSITIONS = frozenset("at in on of for with from to by near about like around over into per than".split())
-COPULAS = frozenset("is was are were be been 's 're has had have seems seemed looks looked tasted tastes felt".split())
-ARTICLES = frozenset("the a an this that these those my our their his her your its".split())
-SPEAKERS = frozenset("i we you my our".split())
-ALTERNATIVES = frozenset({"or", "nor"})
-RENEWING = frozenset({"nor", "no", "neither"})
-FILLERS = ARTICLES | frozenset(
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+PREPOSITIONS = _set("at in on of for with from to by near about like around over into per than")
+COPULAS = _set("is was are were be been 's 're has had have seems seemed looks looked tasted tastes felt")
+ARTICLES = _set("the a an this that these those my our their his her your its")
+SPEAKERS = _set("i we you my our")
+ALTERNATIVES = _set("or nor")
+RENEWING = _set("nor no neither")
+"""Negators that repeat the one before, and do not undo it."""
+FILLERS = ARTICLES | _set(
     """be been being very really so too that all even ever quite exactly particularly especially always overly terribly
-    as at much any i we it it's 's is was were are think say find found feel seem have had get to going be definitely
-    once single real big huge super most of""".split()
+    as at much any i we it 's is was were are think say find found feel seem have had get to going be definitely
+    once single real big huge super most of"""
 )
 """Words that a negator reaches across for free."""
-INABILITY = frozenset("can't cant cannot can couldn't couldnt could never won't wont".split())
+INABILITY = _set("can't cant cannot can couldn't couldnt could never won't wont")
 NOBODY = frozenset({"nobody", "no one", "none", "neither"})
-PRESUPPOSING = frozenset("the for about despite from".split())
+PRESUPPOSING = _set("the for about despite from")
 """In "no apology for the hair" there was a hair."""
-DEGREE_BEFORE = frozenset("more such so".split())
-DEGREE_AFTER = frozenset("enough more".split())
+DEGREE_BEFORE = _set("more such so")
+DEGREE_AFTER = _set("enough more")
 
 
 def function_words() -> dict[str, Sense]:

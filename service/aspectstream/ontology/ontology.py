@@ -10,7 +10,9 @@ from aspectstream.bundled import ONTOLOGIES
 from aspectstream.errors import UserError
 from aspectstream.ontology.clauses import Match
 from aspectstream.ontology.critical import CriticalConcepts
+from aspectstream.ontology.critical_tables import CriticalTables
 from aspectstream.ontology.faults import faults_of, wordless_classes
+from aspectstream.ontology.grammar import function_words
 from aspectstream.ontology.knowledge import Knowledge
 from aspectstream.ontology.linking import Parse
 from aspectstream.ontology.phrases import Phrases, Tokens
@@ -62,10 +64,11 @@ class Ontology:
         self.digest = digest
         self.aspects = sorted({each.value for each in knowledge.annotated(ASPECT)})
         self._themes = knowledge.themes()
-        self._phrases = Phrases(tables.phrases())
-        users = {phrase: tables.senses[meaning] for phrase, meaning in tables.meanings.items() if meaning.by_user}
+        grammar, phrases = function_words(), tables.phrases()
+        self._phrases = Phrases(grammar | phrases)
+        users = {phrase: phrases[phrase] for phrase, meaning in tables.meanings.items() if meaning.by_user}
         self._user_phrases = Phrases(users) if users else None
-        self._critical = CriticalConcepts(knowledge, tables)
+        self._critical = CriticalConcepts(CriticalTables(knowledge, tables), knowledge.reasoner, Phrases(grammar))
 
     @classmethod
     def load(cls, files: Files, user_files: Files = (), aspects: Collection[str] | None = None) -> "Ontology":
@@ -94,7 +97,7 @@ class Ontology:
 def _overlay(own: list[Match], others: list[Match]) -> list[Match]:
     """A user's phrase displaces any that it overlaps, unless that one holds it whole."""
     end_at = {position: end for start, end, _ in others for position in range(start, end)}
-    hidden = [match for match in own if end_at.get(match[0], 0) < match[1]]
-    covered = {position for start, end, _ in hidden for position in range(start, end)}
+    winners = [match for match in own if end_at.get(match[0], 0) < match[1]]
+    covered = {position for start, end, _ in winners for position in range(start, end)}
     kept = [match for match in others if covered.isdisjoint(range(match[0], match[1]))]
-    return sorted(kept + hidden, key=lambda match: match[0])
+    return sorted(kept + winners, key=lambda match: match[0])

@@ -1,14 +1,14 @@
 """Cutting text into words, and finding the longest known phrases among them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, Generic, TypeVar
 
 from aspectstream.text.sentence import Range
 
 # Hyphens inside words are not tokens, so "top-notch" is "top notch". A clitic is one, except for "n't".
-_TOKEN = re.compile(r"(\w+(?:'t\b)?|[,.!?;:()&$€£…—–]|(?<=\w)'(?:s|d|m|ll|re|ve)\b|(?<!\w)-|-(?!\w)|[☀-➿⭐🌀-🫿])")
+_TOKEN = re.compile(r"(\w+(?:'t\b)?|[,.!?;:()&$€£…—–]|'(?:s|d|m|ll|re|ve)\b|(?<!\w)-|-(?!\w)|[☀-➿⭐🌀-🫿])")
 # The one letter whose lower case is longer would shift every offset.
 _SAME_LENGTH = str.maketrans("İ’", "I'")
 
@@ -63,3 +63,13 @@ class Phrases(Generic[T]):
             if meaning is not None:
                 found.append((start, end, meaning))
         return found
+
+    def find_all(self, words: Sequence[str]) -> Iterator[tuple[int, int, T]]:
+        """Every phrase, also those inside or across another."""
+        for start in range(len(words)):
+            children, end = self._roots, start
+            while children and end < len(words) and (node := children.get(words[end])):
+                end += 1
+                meaning, children = node
+                if meaning is not None:
+                    yield start, end, meaning

@@ -11,6 +11,7 @@ from aspectstream.ontology.senses import Sense
 from aspectstream.ontology.verdict import SILENT, Cue, Verdict
 from aspectstream.text.sentence import Range
 
+_MAX_BYSTANDERS = 4
 _OPPOSITE: dict[Polarity, Polarity] = {"positive": "negative", "negative": "positive"}
 
 
@@ -26,7 +27,7 @@ class _Claim(NamedTuple):
 
 
 class Reading:
-    """The clauses are read when first needed, since many sentences have no aspect to give a verdict on."""
+    """Clauses are read when first needed, so a sentence that nobody wants a verdict on never costs a parse."""
 
     __slots__ = ("_claims", "_clauses", "_critical", "_matches", "_parse", "_tokens")
 
@@ -55,6 +56,8 @@ class Reading:
     @property
     def user_aspects(self) -> list[str]:
         """The aspects that the user's own entries name or imply here."""
+        if not any([sense.customised for _, _, sense in self._matches]):
+            return []
         named = (claim.aspects for claim in self._read() if claim.by_user)
         mentioned = (each.aspects for clause in self._clauses for each in clause.mentions if each.by_user)
         return list(dict.fromkeys(aspects[0] for aspects in (*named, *mentioned) if aspects))
@@ -69,7 +72,7 @@ class Reading:
         found = [claim for claim in claims if aspect in claim.aspects] or [
             claim for claim in claims if not claim.aspects or aspect in claim.related
         ]
-        return [claim for claim in found if claim.by_user] or found if len(found) > 1 else found
+        return [claim for claim in found if claim.by_user] or found
 
     def _is_in_doubt(self, last: _Claim, aspect: str) -> bool:
         """Whether the sentence takes back what it said, in words that we cannot tie to the aspect or do not know."""
@@ -106,4 +109,8 @@ def _claim(cue: Cue, sense: Sense, mentions: tuple[Mention, ...], clause: Clause
     if sense.aspects:
         aspects = tuple([each for each in sense.aspects if each in aspects or each in related]) or sense.aspects
         related = sense.related
+    elif mentions and len(clause.mentions) > 1:
+        # "A great place for sushi" says something of both.
+        for mention in clause.mentions[:_MAX_BYSTANDERS]:
+            related += mention.aspects
     return _Claim(cue, aspects, related, mentions, clause, sense.by_user)

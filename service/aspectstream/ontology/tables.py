@@ -4,7 +4,6 @@ from functools import cache
 
 from aspectstream.events import Polarity
 from aspectstream.ontology import vocabulary
-from aspectstream.ontology.grammar import function_words
 from aspectstream.ontology.knowledge import Knowledge, display_name
 from aspectstream.ontology.lexicon import Meaning, expand
 from aspectstream.ontology.reasoning import Rule, is_contradictory
@@ -28,9 +27,10 @@ class Tables:
         for word in self.senses.values():
             if word.role in ("quality", "sentiment"):
                 self._apply_axioms(word, targets)
+            word.customised = word.by_user or any(each.by_user for each in word.of_target.values())
 
     def phrases(self) -> dict[str, Sense]:
-        return function_words() | {phrase: self.senses[meaning] for phrase, meaning in self.meanings.items()}
+        return {phrase: self.senses[meaning] for phrase, meaning in self.meanings.items()}
 
     def _role(self, classes: frozenset[str]) -> Role:
         if vocabulary.IGNORED in classes:
@@ -47,12 +47,15 @@ class Tables:
         knowledge = self._knowledge
         classes = knowledge.reasoner.superclasses(meaning.concepts)
         changed = bool(knowledge.user) and classes != knowledge.base_reasoner.superclasses(meaning.concepts)
+        aspects = knowledge.values(ASPECT, classes)
+        # Until a domain says which aspects a bundled word is scoped to, it must not pass for a generic one.
+        dormant = vocabulary.TARGET in classes and _polarity(classes) and not (aspects or meaning.by_user or changed)
         return Sense(
-            self._role(classes),
+            "none" if dormant else self._role(classes),
             display_name(meaning.concepts[0]),
             classes,
             _polarity(classes),
-            knowledge.values(ASPECT, classes),
+            aspects,
             knowledge.values(RELATED_ASPECT, classes),
             by_user=meaning.by_user or changed,
             comparative=meaning.comparative,

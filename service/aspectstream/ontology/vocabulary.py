@@ -6,8 +6,9 @@ POLARITY_OF: dict[str, Polarity] = {"Positive": "positive", "Negative": "negativ
 NOTHING = "Nothing"
 IGNORED = "Ignored"
 EXPECTED = "TakenForGranted"
-# The second name of each pair is the study's.
-TARGETS = frozenset({"Target", "EntityMention"})
+TARGET = "Target"
+# The names that end in Mention are the study's.
+TARGETS = frozenset({TARGET, "EntityMention"})
 QUALITIES = frozenset({"Quality", "PropertyMention", "ActionMention"})
 
 CRITICAL = "Critical"
