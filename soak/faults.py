@@ -52,7 +52,7 @@ def restart_broker(rig: Rig) -> str:
 
 def kill_leader(rig: Rig) -> str:
     topic, partition = rig.random.choice((INPUT, ANALYSES, OPINIONS)), rig.random.randrange(PARTITIONS)
-    node = rig.cluster.nodes[rig.topics.leader(topic, partition)]
+    node = rig.cluster.nodes[rig.ask(lambda: rig.topics.leader(topic, partition))]
     node.kill()
     if len(rig.cluster.nodes) > 1:
         rig.wait("a new leader", lambda: rig.topics.leader(topic, partition) not in (node.id, -1))
@@ -97,7 +97,7 @@ def compact_input(rig: Rig) -> str:
     for worker in workers:
         rig.fleet.dismiss(worker)
     rig.wait("the workers to stop on SIGTERM", lambda: all(worker.has_exited() for worker in workers))
-    starts = rig.topics.ends(INPUT)
+    starts = rig.ask(lambda: rig.topics.ends(INPUT))
     superseded = {(record.partition, record.offset) for record in rig.feeder.send_superseded(20)}
 
     def are_gone() -> bool:

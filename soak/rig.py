@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Callable
+from typing import TypeVar
 
 from confluent_kafka import KafkaException
 
@@ -11,6 +12,7 @@ from soak.feeder import Feeder
 from soak.fleet import Fleet, Worker
 from soak.topics import ANALYSES, Topics
 
+Answer = TypeVar("Answer")
 TICK_SECONDS = 0.2
 
 
@@ -49,6 +51,17 @@ class Rig:
             if time.monotonic() > deadline:
                 raise Stalled(f"waited {self._patience:.0f} s for {what}{failure}")
             time.sleep(tick)
+
+    def ask(self, question: Callable[[], Answer]) -> Answer:
+        """Asks again until the brokers can answer."""
+        answers: list[Answer] = []
+
+        def is_answered() -> bool:
+            answers.append(question())
+            return True
+
+        self.wait("the brokers to answer", is_answered)
+        return answers[0]
 
     def hold(self, seconds: float) -> None:
         end = time.monotonic() + seconds

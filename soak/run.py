@@ -74,7 +74,7 @@ def _break_things(plan: Plan, rig: Rig) -> None:
     for number, name in enumerate(schedule(plan.kinds, plan.faults, plan.seed), start=1):
         rig.trickle(0, up_to=0)
         _start_burst(rig, max(number * share - share // 2 - rig.feeder.reviews, share // 4))
-        backlog = rig.uncommitted(rig.feeder.end_offsets())
+        backlog = rig.ask(lambda: rig.uncommitted(rig.feeder.end_offsets()))
         rig.trickle(share // 300 + 1, up_to=number * share)
         sys.stderr.write(f"{time.strftime('%X')} {number:3} {name} with {backlog} uncommitted: ")
         sys.stderr.flush()
@@ -87,13 +87,13 @@ def _break_things(plan: Plan, rig: Rig) -> None:
 
 def _start_burst(rig: Rig, reviews: int) -> None:
     """Returns when the workers are some way into it."""
-    target = rig.analyses_written() + reviews * rig.random.uniform(0.02, 0.3)
+    target = rig.ask(rig.analyses_written) + reviews * rig.random.uniform(0.02, 0.3)
     if rig.random.random() < 0.5:
         rig.feeder.send_in_transaction(reviews)
     else:
         rig.feeder.send(reviews)
         rig.feeder.flush()
-    rig.wait("the workers to write analyses", lambda: rig.analyses_written() > target, tick=0.02)
+    rig.wait("the workers to write analyses", lambda: rig.analyses_written() > target, tick=0.05)
 
 
 def _drain(plan: Plan, rig: Rig) -> None:
