@@ -32,7 +32,7 @@ def ours(tmp_path_factory):
 @pytest.mark.parametrize(
     ("text", "aspect", "polarities", "by_user"),
     [
-        pytest.param("The kottus were cold.", FOOD, {"negative"}, False, id="a dish inherits axioms"),
+        pytest.param("The kottus were cold.", FOOD, {"negative"}, True, id="a dish inherits axioms"),
         pytest.param("Awful toddy.", DRINKS, {"negative"}, False, id="a word for a bundled class"),
         pytest.param("The ribs are nasty.", FOOD, {"positive"}, True, id="a corrected word"),
         pytest.param("The ribs are not nasty.", FOOD, {"negative"}, True, id="negated"),
@@ -59,7 +59,13 @@ def test_a_users_phrase_displaces_one_that_it_overlaps(ours):
 
 @pytest.mark.parametrize(
     ("text", "aspects"),
-    [("Two kottus, one toddy.", [FOOD, DRINKS]), ("They loitered.", [SERVICE]), ("Great pizza.", []), ("Nasty.", [])],
+    [
+        ("Two kottus, one toddy.", [FOOD, DRINKS]),
+        ("They loitered.", [SERVICE]),
+        ("The toddy is overpriced.", ["DRINKS#PRICES", DRINKS]),
+        ("Great pizza.", []),
+        ("Nasty.", []),
+    ],
 )
 def test_user_aspects(ours, text, aspects):
     assert ours.read(text).user_aspects == aspects

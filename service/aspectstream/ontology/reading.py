@@ -3,16 +3,15 @@
 from typing import NamedTuple
 
 from aspectstream.events import Polarity
-from aspectstream.ontology.clauses import Clause, Match, Mention, read_clauses
+from aspectstream.ontology.clauses import Clause, Match, Mention, Remark, read_clauses
 from aspectstream.ontology.critical import CriticalConcepts
 from aspectstream.ontology.linking import Parse, link
 from aspectstream.ontology.phrases import Tokens
-from aspectstream.ontology.senses import Sense
 from aspectstream.ontology.verdict import SILENT, Cue, Verdict
 from aspectstream.text.sentence import Range
 
 _MAX_BYSTANDERS = 4
-_OPPOSITE: dict[Polarity, Polarity] = {"positive": "negative", "negative": "positive"}
+_OPPOSITE: dict[Polarity | None, Polarity] = {"positive": "negative", "negative": "positive"}
 
 
 class _Claim(NamedTuple):
@@ -58,7 +57,8 @@ class Reading:
         """The aspects that the user's own entries name or imply here."""
         if not any([sense.customised for _, _, sense in self._matches]):
             return []
-        named = (claim.aspects for claim in self._read() if claim.by_user)
+        claims = self._read()
+        named = (claim.aspects for claim in claims if claim.by_user or any(each.by_user for each in claim.mentions))
         mentioned = (each.aspects for clause in self._clauses for each in clause.mentions if each.by_user)
         return list(dict.fromkeys(aspects[0] for aspects in (*named, *mentioned) if aspects))
 
@@ -88,29 +88,28 @@ class Reading:
     def _read(self) -> list[_Claim]:
         if self._claims is None:
             self._clauses = read_clauses(self._tokens.words, self._matches)
-            self._claims = []
-            for remark, mention, clause in link(self._tokens, self._clauses, self._parse):
-                sense = remark.sense.of_target.get(mention.sense, remark.sense) if mention else remark.sense
-                if sense.polarity is None:
-                    continue
-                polarity = _OPPOSITE.get(sense.polarity) if remark.negated else sense.polarity
-                if polarity:
-                    cue = Cue(*self._tokens.locate(remark.start, remark.end), sense.concept, remark.negated, polarity)
-                    self._claims.append(_claim(cue, sense, (mention, *mention.group) if mention else (), clause))
+            links = link(self._tokens, self._clauses, self._parse)
+            self._claims = [claim for each in links if (claim := self._claim(*each))]
         return self._claims
 
-
-def _claim(cue: Cue, sense: Sense, mentions: tuple[Mention, ...], clause: Clause) -> _Claim:
-    aspects: tuple[str, ...] = ()
-    related: tuple[str, ...] = ()
-    for mention in mentions:
-        aspects += mention.aspects
-        related += mention.related
-    if sense.aspects:
-        aspects = tuple([each for each in sense.aspects if each in aspects or each in related]) or sense.aspects
-        related = sense.related
-    elif mentions and len(clause.mentions) > 1:
-        # "A great place for sushi" says something of both.
-        for mention in clause.mentions[:_MAX_BYSTANDERS]:
-            related += mention.aspects
-    return _Claim(cue, aspects, related, mentions, clause, sense.by_user)
+    def _claim(self, remark: Remark, mention: Mention | None, clause: Clause) -> _Claim | None:
+        sense = remark.sense.of_target.get(mention.sense, remark.sense) if mention else remark.sense
+        polarity = _OPPOSITE.get(sense.polarity) if remark.negated else sense.polarity
+        if polarity is None:
+            return None
+        mentions = (mention, *mention.group) if mention else ()
+        aspects: tuple[str, ...] = ()
+        related: tuple[str, ...] = ()
+        for each in mentions:
+            aspects += each.aspects
+            related += each.related
+        if sense.aspects:
+            # The target narrows a word's scope, as in "overpriced wine", but never widens it.
+            aspects = tuple([each for each in sense.aspects if each in aspects or each in related]) or sense.aspects
+            related = sense.related
+        elif sense is remark.sense and len(clause.mentions) > 1:
+            # "A great place for sushi" says something of both.
+            for each in clause.mentions[:_MAX_BYSTANDERS]:
+                related += each.aspects
+        cue = Cue(*self._tokens.locate(remark.start, remark.end), sense.concept, remark.negated, polarity)
+        return _Claim(cue, aspects, related, mentions, clause, sense.by_user)

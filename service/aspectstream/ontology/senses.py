@@ -36,7 +36,7 @@ class Sense:
     """Those that it bears on when the sentence says nothing more direct about them."""
     by_user: bool = False
     customised: bool = False
-    """Whether it is the user's, or becomes the user's when said of some target."""
+    """Whether it is the user's, or an axiom of the user's is about it."""
     comparative: bool = False
     needs_negation: bool = False
     of_target: "dict[Sense, Sense]" = field(default_factory=dict)

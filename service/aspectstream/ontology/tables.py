@@ -27,7 +27,9 @@ class Tables:
         for word in self.senses.values():
             if word.role in ("quality", "sentiment"):
                 self._apply_axioms(word, targets)
-            word.customised = word.by_user or any(each.by_user for each in word.of_target.values())
+            word.customised = word.by_user or any(
+                each.by_user and not target.by_user for target, each in word.of_target.items()
+            )
 
     def phrases(self) -> dict[str, Sense]:
         return {phrase: self.senses[meaning] for phrase, meaning in self.meanings.items()}
@@ -76,7 +78,7 @@ class Tables:
             self.contradictory_pairs.append((word, target))
         elif polarity := _polarity(classes):
             scope = self._knowledge.values(ASPECT, classes - given)
-            by_user = rules[0].by_user or word.by_user
+            by_user = rules[0].by_user or word.by_user or target.by_user
             word.of_target[target] = Sense("sentiment", word.concept, classes, polarity, scope, by_user=by_user)
 
 
