@@ -7,6 +7,7 @@ from aiokafka import TopicPartition
 from cryptography.hazmat.primitives import serialization
 
 from aspectstream.cli.main import main
+from aspectstream.errors import UserError
 from aspectstream.kafka.connection import Cluster
 from aspectstream.kafka.records import Outgoing
 from aspectstream.kafka.sending import discard, send_all, start_producer
@@ -82,6 +83,16 @@ def test_a_wrong_password(secured_kafka, refusal, monkeypatch, mechanism):
     line = refusal("--broker", secured_kafka.sasl_plaintext_address, *login)
     assert "the password of 'worker' was refused" in line
     assert "not-the-right-one" not in line
+
+
+def test_a_password_that_has_changed_is_not_taken_for_an_outage(secured_kafka, free_port):
+    login = {"sasl_mechanism": "PLAIN", "sasl_username": secured_kafka.user, "sasl_password": Secret("outdated")}
+    away = Cluster(KafkaSettings(broker=f"127.0.0.1:{free_port()}", **login))
+    assert asyncio.run(away.is_down("reviews"))
+    assert not asyncio.run(Cluster(KafkaSettings(broker=secured_kafka.address)).is_down(secured_kafka.create_topic()))
+    refusing = Cluster(KafkaSettings(broker=secured_kafka.sasl_plaintext_address, connect_timeout=60, **login))
+    with pytest.raises(UserError, match="now refuses us: the password"):
+        asyncio.run(refusing.is_down("reviews"))
 
 
 def test_an_untrusted_certificate_or_another_hosts(secured_kafka, refusal):

@@ -5,6 +5,7 @@ import socket
 import pytest
 
 from aspectstream.cli.main import main
+from tests.support.broker import TIMEOUT
 from tests.worker.pipeline import Pipeline, review
 
 
@@ -71,7 +72,7 @@ def test_the_documented_acls_are_enough_and_a_missing_one_is_named(secured_kafka
 
         kafka.grant("transactional_id", f"{pipeline.group}-", "write", prefixed=True)
         pipeline.produce([review("second")])
-        pipeline.start(*login, "--exactly-once")
+        worker = pipeline.start(*login, "--exactly-once")
         pipeline.wait_for_commit(3)
         assert pipeline.analyzed_ids(2) == ["first", "second"]
 
@@ -80,3 +81,8 @@ def test_the_documented_acls_are_enough_and_a_missing_one_is_named(secured_kafka
         kafka.grant("group", f"{pipeline.group}-replay", "read")
         assert main(["replay", *login, "--group", pipeline.group, "--dead-letter-topic", pipeline.dead_letters]) == 0
         assert len(kafka.read(pipeline.dead_letters, 2)) == 2
+
+        # Unlike an outage, this is not waited out.
+        kafka.admin.delete_topics([pipeline.input])[pipeline.input].result(TIMEOUT)
+        assert worker.wait() == 2
+        assert f"{pipeline.input} no longer exists" in worker.log.splitlines()[-1]

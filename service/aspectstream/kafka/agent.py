@@ -66,7 +66,7 @@ class Agent:
         await self._app.start()
         self.health.note_progress()
         try:
-            watching = watch(self.health, self._end_offsets)
+            watching = watch(self.health, self._end_offsets, lambda: self.cluster.is_down(self.topic))
             await first_to_end(self._read(), self._commit_regularly(), watching, self._finish_batch_after(stop))
         finally:
             await self._leave()

@@ -48,7 +48,6 @@ class Cluster:
             "bootstrap_servers": self._settings.addresses,
             "client_id": _CLIENT_ID,
             "metadata_max_age_ms": 30_000,
-            "retry_backoff_ms": 200,
             **self._security,
         }
 
@@ -95,15 +94,35 @@ class Cluster:
                 raise UserError(f"cannot connect to Kafka at {address}: {self._explain(failure)}")
             await asyncio.sleep(0.5)
 
-    async def _ask_for_brokers(self, host: str, port: int) -> list[tuple[str, int]]:
+    async def is_down(self, topic: str) -> bool:
+        """Whether a new client, too, finds no broker or a partition without a leader.
+
+        That passes. A changed password, certificate or ACL and a deleted topic do not, and raise UserError.
+        """
+        for host, port, _ in collect_hosts(self._settings.addresses):
+            try:
+                [(code, *_, partitions)] = (await self._metadata(host, port, [topic])).topics
+            except _CONNECTION_ERRORS as error:
+                if _is_refusal(error):
+                    raise UserError(f"Kafka at {host}:{port} now refuses us: {self._explain(error)}") from None
+            else:
+                if code in (errors.TopicAuthorizationFailedError.errno, errors.UnknownTopicOrPartitionError.errno):
+                    raise UserError(f"the topic {topic} no longer exists, or no ACL lets us see it")
+                return bool(code) or any(leader < 0 for _, _, leader, *_ in partitions)
+        return True
+
+    async def _metadata(self, host: str, port: int, topics: list[str]) -> Any:
         timeout_ms = self._settings.connect_timeout * 1000
         connection = await create_conn(
             host, port, client_id=_CLIENT_ID, request_timeout_ms=timeout_ms, **self._security
         )
         try:
-            metadata = await connection.send(MetadataRequest([]))
+            return await connection.send(MetadataRequest(topics, allow_auto_topic_creation=False))
         finally:
             connection.close()
+
+    async def _ask_for_brokers(self, host: str, port: int) -> list[tuple[str, int]]:
+        metadata = await self._metadata(host, port, [])
         if not metadata.brokers:
             raise errors.MetadataEmptyBrokerList()
         return [(broker[1], broker[2]) for broker in metadata.brokers]

@@ -9,6 +9,7 @@ from typing import Any
 
 from aiokafka import errors
 
+from aspectstream.errors import UserError
 from aspectstream.kafka.failures import CannotContinue, raise_if_lasting
 
 log = logging.getLogger(__name__)
@@ -33,6 +34,10 @@ def exit_status(work: Callable[[], int | None]) -> int:
     except errors.KafkaError as error:
         raise_if_lasting(error, "go on")
         log.error("Stopping: Kafka failed with %s", error)
+    except (UserError, BrokenPipeError):
+        raise
+    except Exception:
+        log.exception("Stopping on an unexpected error")
     return 1
 
 

@@ -15,7 +15,12 @@ _INTERVAL_SECONDS = 2
 _ANSWER_SECONDS = 5
 
 
-async def watch(health: Health, end_offsets: Callable[[], Awaitable[dict[TopicPartition, int]]]) -> None:
+async def watch(
+    health: Health,
+    end_offsets: Callable[[], Awaitable[dict[TopicPartition, int]]],
+    is_down: Callable[[], Awaitable[bool]] | None = None,
+) -> None:
+    """`is_down` is a second opinion for when `end_offsets` fails, since the fault may be our own consumer's."""
     while True:
         await asyncio.sleep(_INTERVAL_SECONDS)
         answered = health.broker_answers
@@ -26,9 +31,12 @@ async def watch(health: Health, end_offsets: Callable[[], Awaitable[dict[TopicPa
             health.broker_answers = False
         if health.broker_answers != answered:
             log.warning("Kafka answers again" if health.broker_answers else "Kafka does not answer; waiting for it")
-        # Restarting would not help in an outage, so it counts as having nothing to do.
-        if not health.broker_answers or (health.joined and not any(health.lag.values())):
+        if health.broker_answers:
+            nothing_to_do = health.joined and not any(health.lag.values())
+        else:
+            nothing_to_do = is_down is None or await is_down()  # Restarting would not help in an outage.
+        if nothing_to_do:
             health.note_progress()
         if health.stalled:
-            state = f"with {sum(health.lag.values())} records waiting" if health.joined else "in joining the group"
-            raise CannotContinue(f"no progress for longer than --stall-timeout {state}, though Kafka answers")
+            state = f"{sum(health.lag.values())} records are waiting" if health.ready else "we are not in the group"
+            raise CannotContinue(f"no progress for longer than --stall-timeout: Kafka is up, but {state}")

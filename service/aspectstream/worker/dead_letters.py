@@ -11,7 +11,7 @@ from aspectstream.kafka.records import Headers, Outgoing, last_header
 _PREFIX = "aspectstream.error."
 _FIRST_PLACE = "aspectstream.replay.origin"
 _PLACE = re.compile(rb"[\w.-]{1,249}:\d{1,10}:\d{1,19}")
-_MESSAGE_BYTES = 400
+_MESSAGE_BYTES = 300
 
 
 class Cause(NamedTuple):
