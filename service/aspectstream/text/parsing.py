@@ -72,7 +72,7 @@ def _vocabulary() -> "Vocab":
 @cache
 def _current_vocabulary() -> "Vocab":
     own = _pipeline().vocab
-    vocabulary = type(own)(lex_attr_getters=own.lex_attr_getters)
+    vocabulary = type(own)(lex_attr_getters=own.lex_attr_getters)  # type: ignore[attr-defined]
     # Added afterwards: given to the constructor, "," and other labels would become words without attributes.
     for string in own.strings:
         vocabulary.strings.add(string)

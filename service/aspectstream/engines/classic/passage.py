@@ -1,8 +1,10 @@
 """A sentence with all that the classic engine's models read from it."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from aspectstream.ontology import Cue, Ontology
 from aspectstream.text.lexicon import Word, read_words
@@ -11,6 +13,7 @@ from aspectstream.text.valence import sentiment_terms, valences
 from aspectstream.text.words import CONTRASTS, DETERMINERS, LINKING_VERBS
 
 VALENCE_SCALE = 10
+_START, _END = attrgetter("start"), attrgetter("end")
 _CLAUSE_OPENERS = CONTRASTS | {"and", "&"}
 _CLAUSE_ENDS = frozenset({",", ";", "--", "–", "—", "...", "..", "…"})
 
@@ -22,7 +25,7 @@ class Passage:
     terms: list[tuple[str, str]]
     valences: list[float]
     clauses: list[slice]
-    named: dict[str, Sequence[Range]]
+    named: dict[str, list[Range]]
     """The words that the ontology takes for each aspect's targets."""
     cues: dict[str, Sequence[Cue]]
     sentiment: float
@@ -33,8 +36,9 @@ class Passage:
     """Of the review's other sentences."""
     place: str = "alone"
 
-    def overlapping(self, span: Range) -> list[int]:
-        return [index for index, word in enumerate(self.words) if word.start < span[1] and span[0] < word.end]
+    def overlapping(self, span: Range) -> range:
+        """The indexes of the words that the span touches."""
+        return range(bisect_right(self.words, span[0], key=_END), bisect_left(self.words, span[1], key=_START))
 
 
 def read_passage(text: str, ontology: Ontology, aspects: Sequence[str]) -> Passage:
