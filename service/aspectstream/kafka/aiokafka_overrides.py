@@ -1,9 +1,9 @@
-"""A consumer that reads all that a broker accepts, and can always be stopped. It rests on aiokafka's private names."""
+"""What rests on aiokafka's private names: reading all that a broker accepts, and stopping clients in an outage."""
 
 import asyncio
 from typing import Any
 
-from aiokafka import AIOKafkaConsumer
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 from aiokafka.consumer import fetcher
 from aiokafka.record.default_records import _DefaultRecordBatchPy
 from aiokafka.record.memory_records import _MemoryRecordsPy
@@ -22,6 +22,14 @@ class TolerantConsumer(AIOKafkaConsumer):
         """In an outage, aiokafka may wait for ever, or raise the cancellation of its own fetches at the caller."""
         await asyncio.wait([asyncio.create_task(super().stop())], timeout=_STOP_SECONDS)
         await self._client.close()
+
+
+async def stop_sending(producer: AIOKafkaProducer) -> None:
+    """`producer.stop()` would first flush. The sender answers one cancellation by waiting for its requests."""
+    producer._closed = True
+    sender = producer._sender.sender_task
+    while sender and sender.cancel():
+        await asyncio.wait([sender], timeout=0.5)
 
 
 class _Records(_MemoryRecordsPy):

@@ -1,14 +1,13 @@
 """Writes records and waits until the broker has acknowledged every one."""
 
-import asyncio
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import Any
 
-from aiokafka import AIOKafkaProducer, TopicPartition, errors
+from aiokafka import AIOKafkaProducer, TopicPartition
 from aiokafka.partitioner import DefaultPartitioner
 
+from aspectstream.kafka.aiokafka_overrides import stop_sending
 from aspectstream.kafka.connection import Cluster
 from aspectstream.kafka.records import Outgoing
 from aspectstream.kafka.tasks import all_or_first_error
@@ -31,9 +30,8 @@ async def start_producer(cluster: Cluster, **options: Any) -> AIOKafkaProducer:
 
 
 async def discard(producer: AIOKafkaProducer) -> None:
-    """Close a producer without waiting for what it still holds: it would retry that for ever."""
-    with suppress(TimeoutError, errors.KafkaError):
-        await asyncio.wait_for(producer.stop(), 1)
+    """Close a producer without waiting for what it still holds, which it would retry for ever."""
+    await stop_sending(producer)
     await producer.client.close()
 
 
