@@ -59,6 +59,7 @@ NOT_ASSERTED = [
     ("If you go, the pizza is great.", {FOOD: GOOD}),
     ("Is the food good?", {FOOD: SILENT}),
     ("Great pizza! Was the waiter rude?", {FOOD: GOOD, SERVICE: SILENT}),
+    ('We had the "fresh" fish.', {FOOD: SILENT}),
     ("We expected great food.", {FOOD: SILENT}),
     ("The place next door is friendlier.", {SERVICE: SILENT}),
     ("It was more salty than delicious.", {FOOD: BAD}),
@@ -74,6 +75,8 @@ SEVERAL_ASPECTS = [
     ("I had the steak and the service was awful.", {FOOD: SILENT, SERVICE: BAD}),
     ("The pizza was delicious and the wine came in a jug.", {FOOD: GOOD, DRINKS: SILENT}),
     ("Excellent sushi, but overpriced.", {FOOD: GOOD, FOOD_PRICES: BAD}),
+    ("Great curry and lovely staff.", {OVERALL: GOOD, AMBIENCE: SILENT}),
+    ("Great curry, but never again.", {OVERALL: BAD}),
     ("Great curry, small portions.", {FOOD: GOOD, PORTIONS: BAD}),
     ("A superb wine list and an awful menu.", {"DRINKS#STYLE_OPTIONS": GOOD, PORTIONS: BAD}),
 ]

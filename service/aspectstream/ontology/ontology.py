@@ -20,7 +20,7 @@ from aspectstream.ontology.reading import Reading
 from aspectstream.ontology.statements import Statements, read_statements
 from aspectstream.ontology.tables import Tables
 from aspectstream.ontology.triples import read_bytes, read_triples
-from aspectstream.ontology.vocabulary import ASPECT
+from aspectstream.ontology.vocabulary import ASPECT, SUMMARY_ASPECT
 
 Files = Iterable[Path | str]
 
@@ -63,6 +63,7 @@ class Ontology:
     def __init__(self, knowledge: Knowledge, tables: Tables, digest: str) -> None:
         self.digest = digest
         self.aspects = sorted({each.value for each in knowledge.annotated(ASPECT)})
+        self._summaries = frozenset(each.value for each in knowledge.annotated(SUMMARY_ASPECT))
         self._themes = knowledge.themes()
         grammar, phrases = function_words(), tables.phrases()
         self._phrases = Phrases(grammar | phrases)
@@ -91,7 +92,7 @@ class Ontology:
         matches = self._phrases.find(tokens.words)
         if self._user_phrases and (own := self._user_phrases.find(tokens.words)):
             matches = _overlay(own, matches)
-        return Reading(tokens, matches, self._critical, parse)
+        return Reading(tokens, matches, self._critical, self._summaries, parse)
 
 
 def _overlay(own: list[Match], others: list[Match]) -> list[Match]:

@@ -11,6 +11,7 @@ from aspectstream.ontology.verdict import SILENT, Cue, Verdict
 from aspectstream.text.sentence import Range
 
 _MAX_BYSTANDERS = 4
+_SCARE_QUOTES = ('""', "''", "“”")
 _OPPOSITE: dict[Polarity | None, Polarity] = {"positive": "negative", "negative": "positive"}
 
 
@@ -28,10 +29,18 @@ class _Claim(NamedTuple):
 class Reading:
     """Clauses are read when first needed, so a sentence that nobody wants a verdict on never costs a parse."""
 
-    __slots__ = ("_claims", "_clauses", "_critical", "_matches", "_parse", "_tokens")
+    __slots__ = ("_claims", "_clauses", "_critical", "_matches", "_parse", "_summaries", "_tokens")
 
-    def __init__(self, tokens: Tokens, matches: list[Match], critical: CriticalConcepts, parse: Parse | None) -> None:
+    def __init__(
+        self,
+        tokens: Tokens,
+        matches: list[Match],
+        critical: CriticalConcepts,
+        summaries: frozenset[str],
+        parse: Parse | None,
+    ) -> None:
         self._tokens, self._matches, self._critical, self._parse = tokens, matches, critical, parse
+        self._summaries = summaries
         self._clauses: list[Clause] = []
         self._claims: list[_Claim] | None = None
 
@@ -72,6 +81,9 @@ class Reading:
         found = [claim for claim in claims if aspect in claim.aspects] or [
             claim for claim in claims if not claim.aspects or aspect in claim.related
         ]
+        if not found and aspect in self._summaries:
+            # A user's word on one thing is no ruling on the whole.
+            return [claim._replace(by_user=False) for claim in claims]
         return [claim for claim in found if claim.by_user] or found
 
     def _is_in_doubt(self, last: _Claim, aspect: str) -> bool:
@@ -97,6 +109,9 @@ class Reading:
         polarity = _OPPOSITE.get(sense.polarity) if remark.negated else sense.polarity
         if polarity is None:
             return None
+        start, end = self._tokens.locate(remark.start, remark.end)
+        if self._tokens.text[start - 1 : start] + self._tokens.text[end : end + 1] in _SCARE_QUOTES:
+            return None
         mentions = (mention, *mention.group) if mention else ()
         aspects: tuple[str, ...] = ()
         related: tuple[str, ...] = ()
@@ -111,5 +126,5 @@ class Reading:
             # "A great place for sushi" says something of both.
             for each in clause.mentions[:_MAX_BYSTANDERS]:
                 related += each.aspects
-        cue = Cue(*self._tokens.locate(remark.start, remark.end), sense.concept, remark.negated, polarity)
+        cue = Cue(start, end, sense.concept, remark.negated, polarity)
         return _Claim(cue, aspects, related, mentions, clause, sense.by_user)

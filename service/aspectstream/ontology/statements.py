@@ -80,7 +80,8 @@ class _Reader:
     def _describe(self, node: str) -> str:
         if not node.startswith("_:"):
             return node
-        names, seen, waiting = [], {node}, [node]
+        names: list[str] = []
+        seen, waiting = {node}, [node]
         while waiting:
             for predicate, value in self._blanks[waiting.pop()].items():
                 if value not in seen and predicate != "type" and value != "nil":

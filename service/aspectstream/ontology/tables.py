@@ -19,8 +19,8 @@ class Tables:
         self.is_target = cache(lambda concept: self._role(knowledge.superclasses(concept)) == "target")
         is_read = cache(lambda concept: not _is_only_critical(knowledge.superclasses(concept)))
         self.meanings = expand((each for each in knowledge.entries if is_read(each.concept)), self.is_target)
-        for word in self.meanings.keys() & _IRREGULAR_COMPARATIVES:
-            self.meanings[word] = self.meanings[word]._replace(comparative=True)
+        for phrase in self.meanings.keys() & _IRREGULAR_COMPARATIVES:
+            self.meanings[phrase] = self.meanings[phrase]._replace(comparative=True)
         self.senses = {meaning: self._sense(meaning) for meaning in dict.fromkeys(self.meanings.values())}
         self.contradictory_pairs: list[tuple[Sense, Sense]] = []
         targets = [sense for sense in self.senses.values() if sense.role == "target"]
