@@ -153,7 +153,7 @@ def main() -> None:
         (simulation.false_spikes(kind, *each) for each in steady for kind in simulation.pools),
     )
     print(f"\nMedian reviews until a rise from 10% to 40% {THEME} complaints is caught:\n")
-    rises = [("5 a week", 30, 400, 1), ("5 a week", 100, 300, 1), ("1,000 a month", 500, 40, 5)]
+    rises = [("5 a week", 30, 1000, 1), ("5 a week", 100, 300, 1), ("1,000 a month", 500, 40, 5)]
     print_table(
         ["Pace", "Reviews before", "Rises", "Goal", RULES[0], f"Caught within {PATIENCE}", *RULES[1:]],
         (simulation.delays(*each) for each in [*rises, ("5 a second", 20_000, 1, 200)]),

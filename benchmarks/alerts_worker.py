@@ -8,7 +8,6 @@ one costs a write of a whole state.
 
 import argparse
 import random
-import re
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -25,12 +24,12 @@ from aspectstream.alerts.priors import load_priors
 from aspectstream.alerts.recent import REMEMBERED_REVIEWS
 from aspectstream.events import Source
 from benchmarks.analyzed_reviews import analyzed_reviews, real_reviews
+from benchmarks.worker_bench import PARTITIONS, cpu_seconds, megabytes
 from deploy.kafka.cluster import Cluster
 from tests.support.broker import Broker, unique_name
 from tests.support.waiting import wait_until
 from tests.worker.pipeline import WorkerProcess
 
-PARTITIONS = 6
 QUEUE = {"queue.buffering.max.messages": 1_000_000}
 
 
@@ -73,23 +72,23 @@ def measure(arguments: list[str], total: int, done: Callable[[WorkerProcess], fl
         try:
             worker.ready()
             started = time.monotonic()
-            [cpu_before], before = worker.samples("process_cpu_seconds_total"), done(worker)
+            cpu_before, before = cpu_seconds(worker), done(worker)
             wait_until(lambda: done(worker) >= total, "every record", timeout=600, interval=0.25)
-            seconds, [cpu] = time.monotonic() - started, worker.samples("process_cpu_seconds_total")
-            [peak] = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{worker.process.pid}/status").read_text())
+            seconds, cpu, peak = time.monotonic() - started, cpu_seconds(worker), megabytes(worker, "VmHWM")
         finally:
             worker.kill()
     count = total - before
-    return [count / seconds, count / (cpu - cpu_before), started - launched, int(peak) * 1024 / 1e6]
+    return [count / seconds, count / (cpu - cpu_before), started - launched, peak]
 
 
 def analysis_worker(kafka: Broker, count: int) -> list[float]:
     group = unique_name("benchmark")
-    kafka.produce(kafka.create_topic(group, PARTITIONS), map(msgspec.json.encode, real_reviews(count)))
+    reviews = real_reviews(count)
+    kafka.produce(kafka.create_topic(group, PARTITIONS), map(msgspec.json.encode, reviews))
     arguments = ["serve", "--broker", kafka.address, "--group", group, "--input-topic", group]
     for name in ("analyses", "aspects", "dead-letter"):
         arguments += [f"--{name}-topic", f"{group}-{name}"]
-    return measure(arguments, count, lambda worker: worker.metric("reviews_total"))
+    return measure(arguments, len(reviews), lambda worker: worker.metric("reviews_total"))
 
 
 def alerts_worker(kafka: Broker, entities: int) -> list[float]:

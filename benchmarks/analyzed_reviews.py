@@ -10,14 +10,14 @@ import msgspec
 
 from aspectstream import Analysis, Analyzer, Review
 
-_CORPORA = Path(os.environ.get("CORPORA", Path(__file__).parents[2] / "shared" / "data"))
+CORPORA = Path(os.environ.get("CORPORA", Path(__file__).parents[2] / "shared" / "data"))
 _CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "aspectstream"
 
 
 def real_reviews(count: int) -> list[Review]:
-    """The first of the unlabelled reviews in the folder that CORPORA names, with their stars as `rating`."""
-    with gzip.open(_CORPORA / "unlabelled" / "restaurants.jsonl.gz") as lines:
-        rows = map(json.loads, islice(lines, count))
+    """Of the first `count` unlabelled reviews, those not saved with tags (The_DT soup_NN). Stars are the `rating`."""
+    with gzip.open(CORPORA / "unlabelled" / "restaurants.jsonl.gz") as lines:
+        rows = (row for row in map(json.loads, islice(lines, count)) if "_NN" not in row["text"])
         return [Review(id=str(number), text=row["text"], rating=row["stars"]) for number, row in enumerate(rows)]
 
 

@@ -63,9 +63,9 @@ def test_a_complaint_that_was_edited_away_or_deleted_no_longer_counts(monitor, b
 
 
 def test_reviews_that_are_edited_into_complaints_make_a_spike(monitor, branch):
-    monitor.observe([branch.review(id=id) for id in "abcdef"])
-    [alert] = monitor.observe([branch.review("service", id=id) for id in "abcdef"]).alerts
-    assert [each.review_id for each in alert.examples] == list("fed")
+    monitor.observe([branch.review(id=id) for id in "abcde"])
+    [alert] = monitor.observe([branch.review("service", id=id) for id in "abcde"]).alerts
+    assert [each.review_id for each in alert.examples] == list("edc")
 
 
 def test_scattered_edits_that_arrive_together_make_no_spike(branch):

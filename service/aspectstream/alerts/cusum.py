@@ -11,7 +11,7 @@ ODDS_RATIO = 6
 """The rise that the test looks for. From 10% it leads to 40%, and from 40% to 80%."""
 MIN_COMPLAINTS = 3
 
-_PRIOR_REVIEWS = 30
+_PRIOR_REVIEWS = 15
 # Below this share a rise is a handful of reviews, however significant.
 _MIN_SHARE = 0.01
 
@@ -19,7 +19,7 @@ _MIN_SHARE = 0.01
 def baseline(reviews: float, complaints: float, prior: float) -> tuple[float, float]:
     """The usual share, and how many reviews it is worth.
 
-    The prior is worth 30 / (1 + z²) reviews, where z is its distance from the entity's own share in standard errors.
+    The prior is worth 15 / (1 + z²) reviews, where z is its distance from the entity's own share in standard errors.
     So it steadies an ordinary entity, and does not make an always-poor one look better than it is.
     """
     reviews = max(reviews, 0)
@@ -54,11 +54,12 @@ def largest_step(usual: float) -> float:
 def rise_threshold(budget: float, themes: int, usual: float, baseline_reviews: float) -> float:
     """The score at which a spike fires, for at most one false spike in `budget` reviews over all `themes`.
 
-    False spikes fall as exp(-threshold), which gives the logarithm. The rest is fitted by simulation: a common
-    complaint starts more runs than a rare one, and `rise_score` alone is too cautious while the baseline is young.
+    False spikes fall as exp(-threshold), which gives the logarithm. The rest is fitted by simulation, to spend the
+    budget where it is needed: on shares near 10%, and on a young baseline, which `rise_score` alone distrusts too much.
     """
+    share_term = 6 * (usual - 0.1) if usual > 0.1 else 14 * (0.1 - usual)
     youth = LEARNING_REVIEWS / max(baseline_reviews, LEARNING_REVIEWS)
-    return log(budget * themes) - 2.25 + 5.5 * usual - 2.2 * youth
+    return log(budget * themes) - 1.65 + share_term - 2.7 * youth
 
 
 def recovery_score(reviews: int, complaints: int, usual: float, spike_reviews: int, spike_complaints: int) -> float:
