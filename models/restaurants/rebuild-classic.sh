@@ -12,6 +12,6 @@ aspectstream train \
     "$labelled/memd/Restaurant-Train.json" \
     "$work/model-labelled.jsonl" \
     "$here/data/model-written.jsonl" \
-    --engine classic --domain restaurants --notes "$here/sources-classic.md" --output "$work/classic"
+    --engine classic --domain restaurants --notes "$here/classic-sources.md" --output "$work/classic"
 rm -rf "$here/classic"
 mv "$work/classic" "$here/classic"

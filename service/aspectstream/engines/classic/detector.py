@@ -22,5 +22,5 @@ def detector_features(passage: Passage, aspects: Sequence[str], cooccurrence: Ve
     for aspect, score in zip(aspects, cooccurrence.tolist(), strict=True):
         features[f"<score {aspect}>"] = score
     features.update((f"<names {aspect}>", 0.5) for aspect in passage.named)
-    features.update((f"<judges {aspect}>", 0.5) for aspect in passage.cues)
+    features.update((f"<judges {aspect}>", 0.5) for aspect in passage.verdicts)
     return features

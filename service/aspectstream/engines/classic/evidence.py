@@ -6,7 +6,7 @@ import numpy as np
 
 from aspectstream.engines.classic.linear import Linear, Vector
 from aspectstream.engines.classic.passage import VALENCE_SCALE, Passage
-from aspectstream.engines.classic.polarity import SENTIMENT_SCORES, cue_feature, word_scale
+from aspectstream.engines.classic.polarity import SENTIMENT_SCORES, cue_features, word_scale
 from aspectstream.events import POLARITIES, Polarity
 from aspectstream.text.sentence import Range
 from aspectstream.text.valence import NEGATED
@@ -33,10 +33,8 @@ def find_evidence(
         for index, word in enumerate(words)
         if word.tag.startswith(_TELLING_TAGS) and word.lemma not in _EMPTY_LEMMAS and index not in named
     }
-    for cue in passage.cues.get(aspect, ()):
-        if covered := passage.overlapping((cue.start, cue.end)):
-            own = float(svm({cue_feature(cue): focus[covered[0]]}) @ lead)
-            credit[covered[0], covered[-1]] = own + sum(added[index] for index in covered)
+    for name, cue in cue_features(passage, aspect):
+        credit[cue[0], cue[-1]] = float(svm({name: focus[cue[0]]}) @ lead) + sum(added[index] for index in cue)
     ranked = sorted(credit, key=lambda phrase: -credit[phrase])[:_MOST_PHRASES]
     best = [
         _with_negation(passage, *each) for each in ranked if credit[each] > max(0, _SHARE_OF_BEST * credit[ranked[0]])

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
-from aspectstream.ontology import Cue, Ontology
+from aspectstream.ontology import Ontology, Verdict
 from aspectstream.text.lexicon import Word, read_words
 from aspectstream.text.sentence import Range
 from aspectstream.text.valence import sentiment_terms, valences
@@ -27,7 +27,8 @@ class Passage:
     clauses: list[slice]
     named: dict[str, list[Range]]
     """The words that the ontology takes for each aspect's targets."""
-    cues: dict[str, Sequence[Cue]]
+    verdicts: dict[str, Verdict]
+    """For each aspect on which the ontology finds a cue."""
     sentiment: float
     """The sentence's sentiment score, from -1 to 1."""
     sentiment_before: float = 0
@@ -47,8 +48,8 @@ def read_passage(text: str, ontology: Ontology, aspects: Sequence[str]) -> Passa
     values = valences(terms)
     reading = ontology.read(text)
     named = {aspect: targets for aspect in aspects if (targets := reading.targets(aspect))}
-    cues = {aspect: found for aspect in aspects if (found := reading.verdict(aspect).cues)}
-    return Passage(text, words, terms, values, list(_clauses(words)), named, cues, sentiment_score(sum(values)))
+    verdicts = {aspect: verdict for aspect in aspects if (verdict := reading.verdict(aspect)).cues}
+    return Passage(text, words, terms, values, list(_clauses(words)), named, verdicts, sentiment_score(sum(values)))
 
 
 def read_passages(sentences: Sequence[str], ontology: Ontology, aspects: Sequence[str]) -> list[Passage]:

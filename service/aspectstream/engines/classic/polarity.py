@@ -1,8 +1,9 @@
 """What the bag-of-words SVM of Schouten and Frasincar reads, with each word weighted by its bearing on the aspect."""
 
+from collections.abc import Iterator
+
 from aspectstream.engines.classic.linear import BIAS, Features
 from aspectstream.engines.classic.passage import Passage, sentiment_score
-from aspectstream.ontology import Cue
 from aspectstream.text.words import CONTRASTS
 
 SENTIMENT_SCORES = ("<sentence>", "<focused>", "<clauses>", "<after contrast>")
@@ -24,8 +25,12 @@ def word_scale(focus: list[float]) -> float:
     return 0.5 * (1 + sum(focus)) ** -0.25
 
 
-def cue_feature(cue: Cue) -> str:
-    return f"<ontology {cue.polarity}>"
+def cue_features(passage: Passage, aspect: str) -> Iterator[tuple[str, range]]:
+    """The feature and the words of each cue on the aspect. The ontology doubts one that the sentence takes back."""
+    if verdict := passage.verdicts.get(aspect):
+        for cue in verdict.cues:
+            if words := passage.overlapping((cue.start, cue.end)):
+                yield f"<ontology {'finds' if verdict.polarities else 'doubts'} {cue.polarity}>", words
 
 
 def _bag_of_words(passage: Passage, focus: list[float]) -> Features:
@@ -60,7 +65,6 @@ def _sentiment_scores(passage: Passage, focus: list[float]) -> Features:
 def _ontology_verdict(passage: Passage, aspect: str, focus: list[float]) -> Features:
     """As in the study's BoW+Ont."""
     features: Features = {}
-    for cue in passage.cues.get(aspect, ()):
-        name = cue_feature(cue)
-        features[name] = max([features.get(name, 0), *(focus[i] for i in passage.overlapping((cue.start, cue.end)))])
+    for name, words in cue_features(passage, aspect):
+        features[name] = max(features.get(name, 0), focus[words[0]])
     return features
