@@ -66,7 +66,7 @@ def command(
                         sent += len(batch)
                 finally:
                     runner.run(discard(producer))
-                    log.info("Sent %d reviews to %s; %d rows were bad", sent, settings.topic, reviews.bad_rows)
+                    log.info("Reviews sent to %s: %d. Bad rows: %d", settings.topic, sent, reviews.bad_rows)
         return 1 if reviews.bad_rows else 0
 
     return exit_status(send)
