@@ -1,6 +1,7 @@
 """No review is lost, whatever fails."""
 
 import json
+import random
 import signal
 from collections import Counter
 
@@ -104,6 +105,18 @@ def test_a_refused_result_ends_the_worker_with_its_review_uncommitted(pipeline, 
     pipeline.wait_for_commit(2)
     assert len(pipeline.kafka.read(pipeline.aspects, 2)) == 2
     assert not flags or sorted(pipeline.analyzed_ids(2)) == ["before", "refused"]
+
+
+def test_a_dead_letter_that_compression_enlarges_still_fits_its_topic(pipeline):
+    pipeline.kafka.create_topic(pipeline.dead_letters, config={"max.message.bytes": 900_000})
+    junk = random.Random(0).randbytes(900_000)
+    sizes = [890_000, *range(899_000, 899_800, 100)]
+    pipeline.produce([b"\xff" + junk[:size] for size in sizes])
+
+    worker = pipeline.start("--compression", "gzip")
+    wait_until(lambda: worker.process.poll() is not None or pipeline.committed() == len(sizes), "the worker")
+    letters = pipeline.kafka.read(pipeline.dead_letters)
+    assert [letter.value() is not None for letter in letters] == [True] + [False] * 8, worker.log
 
 
 def test_a_broken_model_ends_the_worker_and_makes_no_dead_letter(pipeline):

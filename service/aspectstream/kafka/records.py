@@ -33,8 +33,13 @@ class Outgoing(NamedTuple):
 
     @property
     def size(self) -> int:
-        """An upper bound on the bytes of a batch with this record alone, which is what max.message.bytes limits."""
+        """An upper bound on an uncompressed batch of this record alone. max.message.bytes limits the batch."""
         return DefaultRecordBatchBuilder.estimate_size_in_bytes(self.key, self.value, list(self.headers))
+
+
+def room_before_compression(max_message_bytes: int) -> int:
+    """Bytes that do not compress grow a little, and aiokafka sends the grown batch."""
+    return max_message_bytes - max_message_bytes // 256 - 64
 
 
 def last_header(headers: Headers, name: str) -> bytes | None:

@@ -12,7 +12,7 @@ from aspectstream.kafka.connection import Cluster
 from aspectstream.kafka.delivery import ExactlyOnce
 from aspectstream.kafka.failures import CannotContinue, Patience
 from aspectstream.kafka.offsets import committed_offsets
-from aspectstream.kafka.records import Outgoing, Slice
+from aspectstream.kafka.records import Outgoing, Slice, room_before_compression
 from aspectstream.kafka.settings import GroupSettings, NewTopicSettings
 from aspectstream.kafka.topics import Wanted, ensure_topics, read_config
 from aspectstream.worker.dead_letters import Cause, cause_of, replayed
@@ -87,7 +87,7 @@ class Replay:
             async with self._cluster.admin() as admin:
                 if topic not in await admin.list_topics():
                     raise UserError(f"the topic {topic} does not exist, or no ACL lets us see it; see --input-topic")
-            self._room[topic] = (await read_config(self._cluster, topic)).max_message_bytes
+            self._room[topic] = room_before_compression((await read_config(self._cluster, topic)).max_message_bytes)
         return self._room[topic]
 
     async def _original(self, cause: Cause, consumer: AIOKafkaConsumer) -> ConsumerRecord | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from aspectstream.errors import UserError
 from aspectstream.kafka.connection import Cluster
+from aspectstream.kafka.records import room_before_compression
 from aspectstream.kafka.settings import NewTopicSettings
 from aspectstream.kafka.topics import Wanted, ensure_topics, read_config
 from aspectstream.worker.settings import InputSettings, WorkerSettings
@@ -31,13 +32,14 @@ async def prepare_topics(cluster: Cluster, settings: WorkerSettings, new: NewTop
     outputs = (settings.analyses_topic, settings.aspects_topic, settings.dead_letter_topic)
     kept_whole = {"cleanup.policy": "delete"}
     await ensure_topics(cluster, [wanted_input(settings), *(Wanted(name, config=kept_whole) for name in outputs)], new)
+    compressed = settings.compression is not None
     return Room(
-        min([await _room_in(cluster, name, _LEAST_RESULT_BYTES) for name in outputs[:2]]),
-        await _room_in(cluster, settings.dead_letter_topic, _LEAST_DEAD_LETTER_BYTES),
+        min([await _room_in(cluster, name, _LEAST_RESULT_BYTES, compressed) for name in outputs[:2]]),
+        await _room_in(cluster, settings.dead_letter_topic, _LEAST_DEAD_LETTER_BYTES, compressed),
     )
 
 
-async def _room_in(cluster: Cluster, topic: str, least: int) -> int:
+async def _room_in(cluster: Cluster, topic: str, least: int, compressed: bool) -> int:
     config = await read_config(cluster, topic)
     if config.compacted:
         raise UserError(
@@ -46,4 +48,4 @@ async def _room_in(cluster: Cluster, topic: str, least: int) -> int:
         )
     if config.max_message_bytes < least:
         raise UserError(f"the topic {topic} has max.message.bytes {config.max_message_bytes}; it needs {least} or more")
-    return config.max_message_bytes
+    return room_before_compression(config.max_message_bytes) if compressed else config.max_message_bytes
