@@ -3,7 +3,9 @@ import sys
 
 import pytest
 
-from aspectstream.text.language import is_foreign
+from aspectstream.text.language import english_sentences, is_foreign
+
+FRENCH = "Nous avons attendu une heure et le serveur était vraiment désagréable avec nous."
 
 
 @pytest.mark.parametrize(
@@ -47,6 +49,24 @@ def test_foreign(text):
 )
 def test_english_short_or_mixed(text):
     assert not is_foreign(text)
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "expected"),
+    [
+        ("", f"The pasta was great. {FRENCH} Tom yum: meh.", ["The pasta was great.", "Tom yum: meh."]),
+        ("Rude waiter, cold food", FRENCH, ["Rude waiter, cold food"]),
+        (FRENCH, "Rude waiter, cold food", ["Rude waiter, cold food"]),
+        ("Rude staff", "", ["Rude staff"]),
+        ("", "👎", ["👎"]),
+        ("", " ", []),
+        ("Horrible", FRENCH, None),
+        ("", f"Très bon. {FRENCH}", None),
+    ],
+)
+def test_only_the_english_of_a_review_is_read(title, text, expected):
+    sentences = english_sentences(title, text)
+    assert (sentences and [sentence.text for sentence in sentences]) == expected
 
 
 def test_reading_english_imports_nothing_heavy():

@@ -1,4 +1,4 @@
-"""Whether a review is confidently not English."""
+"""Which of a review is confidently not English."""
 
 import re
 from functools import cache
@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from aspectstream.text.cleaning import clean
 from aspectstream.text.lexicon import lexicon
+from aspectstream.text.sentence import Sentence
+from aspectstream.text.sentences import split_sentences
 from aspectstream.text.words import ONLY_ENGLISH
 
 if TYPE_CHECKING:
@@ -20,6 +22,18 @@ _FAMILIAR_SHARE = 0.6
 _FEWEST_WORDS = 3
 _MANY_WORDS = 8
 _SAMPLE = 2000
+
+
+def english_sentences(title: str, text: str) -> list[Sentence] | None:
+    """A review's sentences without the foreign ones, which a model would only guess at. None if it has no others."""
+    if is_foreign(f"{title}\n{text}"):
+        # A long foreign field outweighs a short English one.
+        title, text = (field if _is_plainly_english(field) else "" for field in (title, text))
+        if not title and not text:
+            return None
+    sentences = split_sentences(title, "title") + split_sentences(text, "text")
+    english = [sentence for sentence in sentences if not is_foreign(sentence.text)]
+    return english if english or not sentences else None
 
 
 def is_foreign(text: str) -> bool:
@@ -39,6 +53,11 @@ def is_foreign(text: str) -> bool:
     english, best = guesses.get("en", 0), max(guesses.values())
     # A few names of things look a little like every language, so a short text has to look much like one.
     return best > 5 * english and best > (0.5 if len(words) >= _MANY_WORDS else 0.85)
+
+
+def _is_plainly_english(text: str) -> bool:
+    words = _WORD.findall(clean(text)[0].lower())
+    return _has_english(words) or (len(words) >= _FEWEST_WORDS and all(_familiarity(word) == 1 for word in words))
 
 
 def _has_english(words: list[str]) -> bool:
