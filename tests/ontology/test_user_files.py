@@ -72,6 +72,16 @@ def test_user_aspects(ours, text, aspects):
 
 
 @pytest.mark.parametrize(
+    ("text", "aspects"),
+    [("It was nasty.", ["RESTAURANT#GENERAL"]), ("Nasty ribs.", []), ("It was awful.", []), ("Was it nasty?", [])],
+)
+def test_a_users_word_without_a_target_falls_to_the_summary(ours, text, aspects):
+    reading = ours.read(text)
+    assert reading.user_fallback == aspects
+    assert all(reading.verdict(aspect).by_user for aspect in aspects)
+
+
+@pytest.mark.parametrize(
     ("text", "concepts"),
     [
         ("The tablecloth caught fire.", ["Fire"]),
@@ -97,3 +107,7 @@ def test_the_digest_follows_the_content_and_not_the_path(small_base, turtle):
 def test_a_later_file_can_move_an_aspect_to_another_theme(with_entries):
     ontology = with_entries(':Portions :theme "portions" ; :aspect "FOOD#STYLE_OPTIONS" .')
     assert (ontology.theme("FOOD#STYLE_OPTIONS"), ontology.theme(FOOD)) == ("portions", "food")
+
+
+def test_a_domain_has_its_bundled_file_in_any_letter_case():
+    assert [path.name for path in bundled_files("Restaurants")] == ["core.ttl", "restaurants.ttl"]

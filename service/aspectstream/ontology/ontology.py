@@ -28,7 +28,7 @@ Files = Iterable[Path | str]
 def bundled_files(domain: str) -> list[Path]:
     """The shared core, and the domain's own file if there is one."""
     core = ONTOLOGIES / "core.ttl"
-    return [core, *(path for path in ONTOLOGIES.glob("*.ttl") if path.stem == domain and path != core)]
+    return [core, *(path for path in ONTOLOGIES.glob("*.ttl") if path.stem == domain.casefold() and path != core)]
 
 
 def find_faults(files: Files, user_files: Files = (), aspects: Collection[str] | None = None) -> list[str]:

@@ -72,6 +72,13 @@ class Reading:
         return list(dict.fromkeys(aspects[0] for aspects in (*named, *mentioned) if aspects))
 
     @property
+    def user_fallback(self) -> list[str]:
+        """The summary aspects, if a user's word judges something unnamed: for a sentence that has no other aspect."""
+        if not any([sense.by_user for _, _, sense in self._matches]):
+            return []
+        return sorted(self._summaries) if any(claim.by_user and not claim.aspects for claim in self._read()) else []
+
+    @property
     def critical(self) -> list[Cue]:
         return self._critical.find(self._tokens, self._matches)
 
