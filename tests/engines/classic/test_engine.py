@@ -109,3 +109,10 @@ def test_a_damaged_folder_is_refused(ontology, tmp_path, damage):
     damage(folder)
     with pytest.raises(UserError, match="does not hold a whole classic model"):
         ClassicEngine(folder, ontology)
+
+
+@pytest.mark.parametrize(("text", "expected"), [("👎", set()), ("Slow service 👎", {"service"})])
+def test_an_emoji_is_no_target(engine, text, expected):
+    found = opinions(engine, text)
+    assert found
+    assert {target for targets, _ in found.values() for target in targets} == expected

@@ -1,13 +1,17 @@
 """Phrases that may name an opinion's target, and what the model that picks among them reads."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
 from aspectstream.engines.classic.linear import BIAS, Features, Linear, Vector
 from aspectstream.engines.classic.passage import Passage
+from aspectstream.text.boundaries import EMOJI
+from aspectstream.text.lexicon import Word
 from aspectstream.text.sentence import Range
 
 NAMED = "<named>"
+_EMOJI = re.compile(f"[{EMOJI}\ufe0f\u200d]")
 
 
 def candidate_targets(
@@ -16,7 +20,7 @@ def candidate_targets(
     """Each run of nouns and of words that the ontology takes for the aspect's, with its features."""
     words = passage.words
     named = {index for span in passage.named.get(aspect, ()) for index in passage.overlapping(span)}
-    for is_phrase, run in groupby(range(len(words)), lambda index: index in named or words[index].is_noun):
+    for is_phrase, run in groupby(range(len(words)), lambda index: index in named or _is_name(words[index])):
         if not is_phrase:
             continue
         indexes = list(run)
@@ -38,3 +42,8 @@ def candidate_targets(
             neighbour = (words[index].lemma, words[index].tag) if 0 <= index < len(words) else ("",)
             features.update((f"{side} {name}", 0.7) for name in neighbour)
         yield (words[first].start, words[last].end), features
+
+
+def _is_name(word: Word) -> bool:
+    """The lexicon's tagger took many emoji for nouns."""
+    return word.is_noun and not _EMOJI.match(word.lower)
