@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from aspectstream.files import cells
+from aspectstream.files import cells, delimited
 
 
 def reported_lines(reading):
@@ -25,6 +25,15 @@ def test_bad_csv_rows_are_reported_with_their_lines_and_the_others_go_on(read):
     assert reading.each("text") == ["Two\nlines", "Swallowed", "Quoted, rightly", '"Fresh" fish', ""]
     assert reported_lines(reading) == [4, 7, 8, 10]
     assert reading.bad_rows == 4
+
+
+def test_quotes_that_never_close_do_not_make_each_line_read_the_rest(read, monkeypatch):
+    taken = []
+    take = delimited._Lines.__next__
+    monkeypatch.setattr(delimited._Lines, "__next__", lambda lines: taken.append(1) or take(lines))
+    reading = read("size,text\n" + '9,"Two\nlines"\n' * 100 + '12","Never closed\n' * 1000 + "9,Last\n")
+    assert (reading.each("text"), reading.bad_rows) == (["Two\nlines"] * 100 + ["Last"], 1000)
+    assert len(taken) < 10_000
 
 
 def test_tsv_without_quoting(read):

@@ -104,6 +104,9 @@ class _Lines:
         return self
 
     def __next__(self) -> str:
+        if self.taken and self.returned:
+            # A quote that runs on into these lines would fail as the last one did, and read them all again to do so.
+            raise StopIteration
         self.taken.append(self.returned.popleft() if self.returned else next(self._fresh))
         return self.taken[-1][1]
 

@@ -51,9 +51,10 @@ class OpinionSheet(_Sheet):
 
     def write(self, review: Review, analysis: Analysis) -> None:
         blank = [None] * len(_OPINION_COLUMNS), [None] * len(_OPINION_DETAILS)
+        own, meta = (list(map(as_cell, each)) for each in (_review_cells(analysis), self._meta_cells(analysis)))
+        critical = _critical(analysis)
         for main, details in list(map(_opinion_cells, analysis.opinions)) or [blank]:
-            cells = [*_review_cells(analysis), *main, _critical(analysis), *details, analysis.model]
-            self._writer.writerow(map(as_cell, [*cells, *self._meta_cells(analysis)]))
+            self._writer.writerow([*own, *map(as_cell, [*main, critical, *details, analysis.model]), *meta])
 
 
 class ReviewSheet(_Sheet):
