@@ -108,3 +108,8 @@ def test_made_ids_tell_equal_rows_apart_and_do_not_depend_on_other_rows(read):
     ids = read("text,table\nGood,1\nGood,1\nGood,2\n").each("id")
     assert len(set(ids)) == 3
     assert read("text,table\nBad,9\nGood,2\nGood,1\nGood,1\n").each("id")[1:] == [ids[2], ids[0], ids[1]]
+
+
+def test_events_that_only_delete_need_no_text(read):
+    reading = read('{"id": 1, "entity": "Harbour Grill", "deleted": true}\n{"id": 2, "deleted": true}\n', "a.jsonl")
+    assert (reading.each("id"), reading.each("deleted"), reading.bad_rows) == (["1", "2"], [True, True], 0)

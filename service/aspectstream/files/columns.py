@@ -65,6 +65,9 @@ def _guess_text(table: Table, columns: list[str]) -> str:
     prose = sorted((each for each in columns if _words(table, each) >= 2), key=lambda each: -_words(table, each))
     if not candidates and not table.has_header and len(prose or columns) == 1:
         return (prose or columns)[0]
+    if table.is_json and not candidates and all(row.cells.get("deleted") for row in table.sample):
+        # An event that withdraws a review needs no text.
+        return "text"
     if not table.sample and (problem := table.first_problem):
         raise UserError(f"{table.name}, {table.unit} {problem.line}: {problem.problem}")
     described = [f"{each} (about {_words(table, each):.0f} words)" for each in candidates or prose]
