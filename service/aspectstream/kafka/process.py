@@ -71,8 +71,9 @@ class _QuietLibraries(logging.Filter):
         of_kafka = record.exc_info and isinstance(record.exc_info[1], errors.KafkaError)
         if library == "asyncio" and (of_kafka or record.getMessage().startswith("Unclosed AIOKafka")):
             return False
-        # Faust warns of every timer that a busy machine delays.
-        if record.name in _EXPLAINED_BY_US or (library != "aiokafka" and record.levelno < logging.ERROR):
+        # Faust complains of every timer that a busy machine delays.
+        late_timer = record.levelno < logging.ERROR or "keepalive is not responding" in record.getMessage()
+        if record.name in _EXPLAINED_BY_US or (library != "aiokafka" and late_timer):
             return False
         kind, now = (record.pathname, record.lineno), time.monotonic()
         if now < self._shown_at.get(kind, -_REPEAT_SECONDS) + _REPEAT_SECONDS:
