@@ -12,7 +12,7 @@ from aspectstream.alerts.monitor import entity_key
 from aspectstream.alerts.recent import REMEMBERED_REVIEWS, RecentReviews
 from aspectstream.alerts.stored import pack, unpack
 from aspectstream.errors import UserError
-from aspectstream.events import Source
+from aspectstream.events import Alert, Source
 from tests.alerts.analyses import PRIORS, Branch, new_monitor
 
 
@@ -144,6 +144,13 @@ def test_the_state_of_an_entity_is_bounded():
 def test_an_ordinary_entity_takes_under_3_kb(monitor, branch):
     monitor.observe(branch.reviews(2000))
     assert len(*monitor.states.values()) < 3000
+
+
+def test_an_integer_past_64_bits_in_meta_can_be_stored(monitor, branch):
+    meta = {"order": [{"id": 2**64}, -(2**63) - 1], "fits": [2**64 - 1, -(2**63), True]}
+    [alert] = monitor.observe(branch.reviews(6, 100, meta=meta)).alerts
+    assert alert.examples[0].meta == meta | {"order": [{"id": "18446744073709551616"}, "-9223372036854775809"]}
+    assert unpack(pack(alert), Alert) == alert
 
 
 def test_a_state_of_another_format_is_refused():

@@ -33,8 +33,17 @@ def _example(analysis: Analysis, sentence: SentenceSpan, aspect: str | None = No
 
 def _fields_that_fit(meta: dict[str, Any]) -> dict[str, Any]:
     kept, room = {}, _MAX_META_BYTES
-    for name, value in meta.items():
+    for name, value in _storable(meta).items():
         if (size := len(msgspec.json.encode({name: value}))) <= room:
             kept[name] = value
             room -= size
     return kept
+
+
+def _storable(value: Any) -> Any:
+    """The state is MessagePack, which has no integer past 64 bits. Such a one becomes a string of its digits."""
+    if isinstance(value, dict):
+        return {name: _storable(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_storable(each) for each in value]
+    return str(value) if isinstance(value, int) and not -(2**63) <= value < 2**64 else value
