@@ -8,13 +8,14 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 import pytest
+from confluent_kafka.admin import NewPartitions
 
 from aspectstream.alerts.monitor import Monitor
 from aspectstream.alerts.priors import load_priors
 from aspectstream.cli.main import main
 from aspectstream.events import Alert
 from tests.alerts.analyses import Branch
-from tests.support.broker import unique_name
+from tests.support.broker import TIMEOUT, unique_name
 from tests.support.waiting import wait_until
 from tests.worker.pipeline import WorkerProcess
 
@@ -182,6 +183,30 @@ def test_alertmanager_passes_on_firing_and_resolved_alerts_through_an_outage_and
     wait_until(lambda: len(stored_notices()) == 2, "the delivered notices to be deleted")
 
 
+def test_new_partitions_resolve_the_spikes_of_the_entities_that_move(alerting, alertmanager):
+    kafka, manager = alerting.kafka, alertmanager()
+    branches = [current_branch(f"branch-{each}") for each in range(6)]
+    alerting.produce([each for branch in branches for each in branch.reviews(40) + branch.reviews(10, 100)])
+    alerting.start("--alertmanager", manager.url, "--min-firing-seconds", "0").ready()
+    wait_until(lambda: len(manager.alerts()) == 6, "six firing spikes")
+
+    kafka.admin.create_partitions([NewPartitions(alerting.analyses, 6)])[alerting.analyses].result(TIMEOUT)
+    wait_until(lambda: len(kafka.partitions(alerting.analyses)) == 6, "the new partitions")
+    alerting.produce([branch.review(critical=["Pests"]) for branch in branches])
+    moved = {each.key().decode() for each in kafka.read(alerting.analyses, 306) if each.partition() >= 3}
+    assert 0 < len(moved) < 6
+
+    alerts = alerting.read_alerts(12 + len(moved))
+    resolved = [each for each in alerts if each.state == "resolved"]
+    assert sorted(each.entity for each in resolved) == sorted(moved) and len(alerts) == 12 + len(moved)
+    assert all(each.resolution is None and "no longer followed" in each.summary for each in resolved)
+
+    def spiking():
+        return {each["labels"]["entity"] for each in manager.alerts() if each["labels"]["kind"] == "spike"}
+
+    wait_until(lambda: spiking() == {each.entity for each in branches} - moved, "only the moved spikes to resolve")
+
+
 def test_junk_is_skipped_and_old_analyses_page_nobody(alerting, alertmanager):
     manager, branch = alertmanager(), current_branch()
     alerting.kafka.produce(alerting.analyses, [b"{", b"[]", b'{"review_id": 1}', b"\xff", {"value": None}])
@@ -201,6 +226,14 @@ def test_a_topic_that_would_lose_records_is_refused(alerting, capsys, topic, pol
     alerting.kafka.create_topic(getattr(alerting, topic), config={"cleanup.policy": policy})
     assert main(alerting.arguments()) == 2
     assert message in capsys.readouterr().err
+
+
+def test_a_metrics_port_that_serve_has_taken_is_one_line_with_the_flag(alerting, capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert main(alerting.arguments("--metrics-port", str(port), "--log-level", "warning")) == 2
+    line = f"aspectstream: cannot listen on 127.0.0.1:{port}: Address already in use; see --metrics-port\n"
+    assert capsys.readouterr().err == line
 
 
 def test_an_alertmanager_that_is_no_url_is_refused_without_being_printed(alerting, capsys):

@@ -35,7 +35,8 @@ def chain(kafka, domains):
 
 
 def filters_of(page):
-    return dict(parse_qsl(urlsplit(page.url).query, keep_blank_values=True))
+    """Asks the browser, since `page.url` hears of a click only some time later."""
+    return dict(parse_qsl(urlsplit(page.evaluate("location.href")).query, keep_blank_values=True))
 
 
 def cell(page, entity, theme):
@@ -180,6 +181,7 @@ def test_it_follows_the_topics_and_says_when_it_cannot(topics, domains, open_pag
 
         topics.publish(analysis("r", status="deleted"), alert(quoting={"r": EMOJI}, state="resolved"))
         expect(page.locator("#alerts")).to_contain_text(re.compile(r"No alerts are firing\.\s*1 earlier alert"))
+        expect(page.locator("#earlier .badge")).to_have_text("No longer followed")
         expect(page.locator(".sentence")).to_have_count(0)
 
         page.get_by_label("Try a review").fill("x" * 50_001)

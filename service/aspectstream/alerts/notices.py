@@ -27,6 +27,8 @@ class Notice(Struct):
     firing: Alert
     resolved: Alert | None
     changed_at: float
+    input_partitions: int = 0
+    """How many partitions the analyses' topic had when it fired."""
 
 
 class Post(NamedTuple):

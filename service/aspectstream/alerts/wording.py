@@ -46,6 +46,15 @@ def spike_alert(analysis: Analysis, theme: str, count: int, turn: Turn, time: da
     )
 
 
+def unfollowed_alert(firing: Alert, now: datetime) -> Alert:
+    """It has no `resolution`, since nothing is known of the complaints."""
+    summary = (
+        f"{_words(firing.theme or '').capitalize()} complaints {_where(firing)} are no longer followed, and may still "
+        "be high: the topic of analyses has got more partitions."
+    )
+    return msgspec.structs.replace(firing, state="resolved", summary=summary, examples=[], resolved_at=now)
+
+
 def critical_alert(analysis: Analysis, concept: str, examples: list[AlertExample], time: datetime) -> Alert:
     return Alert(
         id=_alert_id(analysis, "critical", concept, analysis.review_id),
@@ -65,8 +74,8 @@ def _alert_id(analysis: Analysis, *parts: object) -> str:
     return blake2b(msgspec.json.encode([analysis.domain, analysis.entity, *parts]), digest_size=8).hexdigest()
 
 
-def _where(analysis: Analysis) -> str:
-    return f"at {shortened(analysis.entity, _MAX_NAME_CHARS)}" if analysis.entity else f"in {analysis.domain}"
+def _where(event: Analysis | Alert) -> str:
+    return f"at {shortened(event.entity, _MAX_NAME_CHARS)}" if event.entity else f"in {event.domain}"
 
 
 def _words(name: str) -> str:

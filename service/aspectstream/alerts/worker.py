@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from functools import partial
 
 import msgspec
@@ -13,6 +14,7 @@ from prometheus_client import CollectorRegistry
 from aspectstream.alerts.alertmanager import Alertmanager
 from aspectstream.alerts.metrics import AlertMetrics
 from aspectstream.alerts.monitor import Monitor
+from aspectstream.alerts.moved import end_moved_spikes, record_key
 from aspectstream.alerts.notices import Notice
 from aspectstream.alerts.notifier import HISTORY_SECONDS, Notifier
 from aspectstream.alerts.priors import Priors
@@ -26,6 +28,7 @@ from aspectstream.kafka.connection import Cluster
 from aspectstream.kafka.delivery import Delivery
 from aspectstream.kafka.failures import Patience
 from aspectstream.kafka.health import Health
+from aspectstream.kafka.offsets import committed_offsets
 from aspectstream.kafka.records import Outgoing, Slice
 from aspectstream.kafka.sending import discard, send_all, start_producer
 from aspectstream.kafka.settings import GroupSettings
@@ -56,6 +59,8 @@ class AlertWorker:
     ) -> None:
         self._cluster = cluster
         self._settings = settings
+        self._group = group.group
+        self._input_partitions = 0
         self._delivery = delivery
         self._health = health
         self._known_domains = set(priors)
@@ -81,41 +86,55 @@ class AlertWorker:
 
     async def _resume(self, partitions: list[TopicPartition]) -> None:
         await self._store.restore([each.partition for each in partitions], self._health.note_progress)
+        # New partitions bring a rebalance, so this is where they are first seen.
+        async with self._cluster.admin() as admin:
+            [topic] = await admin.describe_topics([self._settings.analyses_topic])
+        self._input_partitions = max(self._input_partitions, len(topic["partitions"]))
+        for partition in partitions:
+            await self._end_moved_spikes(partition)
+
+    async def _end_moved_spikes(self, partition: TopicPartition) -> None:
+        known, now = self._store.partitions[partition.partition].notices, datetime.now(UTC)
+        if ended := end_moved_spikes(known.values(), partition.partition, self._input_partitions, now):
+            offsets = await committed_offsets(self._cluster, self._group, [partition])
+            notices = {alert.id: Notice(known[alert.id].firing, alert, now.timestamp()) for alert in ended}
+            await self._write(Slice(partition, [], offsets.get(partition, 0)), ended, {}, notices)
 
     async def _handle(self, piece: Slice) -> None:
-        number = piece.partition.partition
-        state = self._store.partitions[number]
+        state = self._store.partitions[piece.partition.partition]
         analyses = [analysis for analysis in map(read_analysis, piece.records) if analysis]
         self._warn_of_unknown_domains(analyses)
 
         state.ahead = True
         observed = state.monitor.observe(analyses)
-        notices = _changed_notices(state.notices, observed.raised)
-        records = [
-            *map(self._alert_record, observed.alerts),
-            *(self._store.entity_record(number, key, packed) for key, packed in observed.changed.items()),
-            *(self._store.notice_record(number, id, notice) for id, notice in notices.items()),
-        ]
-        await self._delivery.deliver(piece, records)
+        notices = _changed_notices(state.notices, observed.raised, self._input_partitions)
+        await self._write(piece, observed.alerts, observed.changed, notices)
         state.ahead = False
 
-        state.notices |= notices
-        for alert in observed.alerts:
-            self._metrics.count(alert)
-            log.info("The %s alert %s is %s", alert.kind, alert.id, alert.state)
         if skipped := len(piece.records) - len(analyses):
             self._metrics.skipped.inc(skipped)
             where = *piece.partition, piece.next_offset
             log.warning("Skipped %d records that are no analyses, in %s:%d before offset %d", skipped, *where)
 
+    async def _write(
+        self, piece: Slice, alerts: list[Alert], entities: dict[str, bytes], notices: dict[str, Notice]
+    ) -> None:
+        number = piece.partition.partition
+        records = [
+            *(Outgoing(self._settings.alerts_topic, record_key(each), msgspec.json.encode(each)) for each in alerts),
+            *(self._store.entity_record(number, key, packed) for key, packed in entities.items()),
+            *(self._store.notice_record(number, id, notice) for id, notice in notices.items()),
+        ]
+        await self._delivery.deliver(piece, records)
+        self._store.partitions[number].notices |= notices
+        for alert in alerts:
+            self._metrics.count(alert)
+            log.info("The %s alert %s is %s", alert.kind, alert.id, alert.state)
+
     def _warn_of_unknown_domains(self, analyses: list[Analysis]) -> None:
         for domain in {analysis.domain for analysis in analyses} - self._known_domains:
             self._known_domains.add(domain)
             log.warning("No --model has the domain %r, so its entities' first baselines are less exact", domain)
-
-    def _alert_record(self, alert: Alert) -> Outgoing:
-        key = (alert.entity or alert.domain).encode()
-        return Outgoing(self._settings.alerts_topic, key, msgspec.json.encode(alert))
 
     async def _notify(self) -> None:
         while True:
@@ -141,7 +160,9 @@ class AlertWorker:
             await discard(producer)
 
 
-def _changed_notices(known: dict[str, Notice], raised: Iterable[tuple[Analysis, Alert]]) -> dict[str, Notice]:
+def _changed_notices(
+    known: dict[str, Notice], raised: Iterable[tuple[Analysis, Alert]], input_partitions: int
+) -> dict[str, Notice]:
     """A worker that catches up on old analyses writes their alerts to the topic, but pages nobody."""
     changed: dict[str, Notice] = {}
     now = time.time()
@@ -150,5 +171,5 @@ def _changed_notices(known: dict[str, Notice], raised: Iterable[tuple[Analysis, 
             if notice := changed.get(alert.id) or known.get(alert.id):
                 changed[alert.id] = Notice(notice.firing, alert, now)
         elif analysis.analyzed_at and now - analysis.analyzed_at.timestamp() < HISTORY_SECONDS:
-            changed[alert.id] = Notice(alert, None, now)
+            changed[alert.id] = Notice(alert, None, now, input_partitions)
     return changed

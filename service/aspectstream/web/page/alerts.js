@@ -27,7 +27,8 @@ function cards({ newest, count }, isFiring) {
 function card({ alert, findings, since_then: sinceThen }, isFiring) {
   const isSpike = alert.kind === "spike";
   const subject = label((isSpike ? alert.theme : alert.concept) ?? alert.kind);
-  const state = ENDINGS[alert.resolution] ?? (isSpike ? "Rising" : "Critical");
+  const ending = alert.state === "resolved" && (ENDINGS[alert.resolution] ?? "No longer followed");
+  const state = ending || (isSpike ? "Rising" : "Critical");
   const time = moment(Date.parse(alert.resolved_at ?? alert.time));
   const filters = { entity: alert.entity ?? "", theme: alert.theme, kind: isSpike ? null : "critical", search: null };
   const examples = alert.examples.map((example) =>
