@@ -78,6 +78,12 @@ def test_a_deletion_read_again_does_not_touch_a_review_posted_anew():
     assert sentences(store) == examples(store) == ["Back."]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_resolved_spike_is_over_in_any_order(order):
+    shown = view(filled(*[alert(), alert(state="resolved")][::order]))
+    assert (shown.firing.count, shown.earlier.count) == (0, 1)
+
+
 def test_only_analyzed_reviews_count():
     store = filled(analysis("a"), analysis("b", status="empty"), analysis("c", status="unsupported_language"))
     assert view(store).table.total.reviews == 1

@@ -37,9 +37,11 @@ class AlertStore:
         self.database = Database(_SCHEMA, max_bytes)
 
     def add(self, alert: Alert, examples: Iterable[AlertExample], record_time: int) -> None:
-        """The events of one alert share a partition, so the last to arrive is the last."""
-        self._remove(alert.id)
+        """An id never fires again. Its two events may be read in either order, once the topic has more partitions."""
         firing = alert.state == "firing"
+        if firing and self.database.execute("SELECT 1 FROM alerts WHERE id = ? AND NOT firing", [alert.id]).fetchone():
+            return
+        self._remove(alert.id)
         packed = msgspec.json.encode(msgspec.structs.replace(alert, examples=[]))
         lasting = firing and alert.kind == "spike"
         row = (alert.id, record_time, firing, lasting, alert.domain, alert.entity or NO_ENTITY, packed)

@@ -8,7 +8,6 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing
 from typing import Any
 
 import msgspec
-from aiokafka import AIOKafkaConsumer
 
 from aspectstream.domains import Domains
 from aspectstream.kafka.connection import Cluster
@@ -25,8 +24,6 @@ from aspectstream.web.filters import Filters
 from aspectstream.web.settings import DashboardSettings
 from aspectstream.web.store import Store
 from aspectstream.web.view import build_view
-
-_STOP_SECONDS = 5
 
 
 @asynccontextmanager
@@ -53,7 +50,7 @@ async def running_dashboard(
         store_thread = stack.enter_context(ThreadPoolExecutor(1, "store"))
         analyzer_thread = stack.enter_context(ThreadPoolExecutor(1, "analyzer"))
         consumer = cluster.consumer()
-        stack.push_async_callback(_stop, consumer)
+        stack.push_async_callback(consumer.stop)
         await consumer.start()
         feed = Feed(settings, consumer, store, store_thread)
 
@@ -76,11 +73,6 @@ def _wanted_topics(settings: DashboardSettings) -> list[Wanted]:
         Wanted(settings.analyses_topic, must_exist=settings.analyses_topic != usual.analyses_topic),
         Wanted(settings.alerts_topic, must_exist=settings.alerts_topic != usual.alerts_topic),
     ]
-
-
-async def _stop(consumer: AIOKafkaConsumer) -> None:
-    """In a task of its own: during an outage, aiokafka raises the cancellation of its fetches at whoever stops it."""
-    await asyncio.wait([asyncio.create_task(consumer.stop())], timeout=_STOP_SECONDS)
 
 
 @asynccontextmanager
