@@ -9,18 +9,17 @@ import msgspec
 
 from aspectstream.bundled import MODELS
 from aspectstream.engines.engine import Proposal
-from aspectstream.engines.loading import load_engine
-from aspectstream.errors import UserError
+from aspectstream.engines.loading import load_engine, load_ontology
+from aspectstream.errors import InvalidReview, UserError
 from aspectstream.events import Analysis, Review, Status
 from aspectstream.hybrid import decide
-from aspectstream.intake.values import read_text
+from aspectstream.intake.values import FIELD_READERS, is_absent
 from aspectstream.model_folder import DEFAULT_DOMAIN, ModelFolder, bundled_domains, weights_digest
-from aspectstream.ontology import Ontology, Reading, bundled_files
+from aspectstream.ontology import Reading
 from aspectstream.results import Quoter, digest, verdicts
-from aspectstream.text.language import is_foreign
+from aspectstream.text.language import english_sentences
 from aspectstream.text.parsing import parse
 from aspectstream.text.sentence import Sentence
-from aspectstream.text.sentences import split_sentences
 from aspectstream.user_aspects import with_user_aspect
 
 _REVIEWS_AT_ONCE = 32
@@ -36,11 +35,8 @@ class Analyzer:
         self.domain = manifest.domain
         self.policy = manifest.policy
         self.complaint_priors = manifest.complaint_priors
-        domain_files = bundled_files(self.domain)
-        trained_with = self.ontology = Ontology.load(domain_files, folder.ontologies, manifest.aspects)
-        if user_ontologies:
-            self.ontology = Ontology.load(domain_files, [*folder.ontologies, *user_ontologies], manifest.aspects)
-        self.engine = load_engine(folder, trained_with)
+        self.ontology = load_ontology(folder, user_ontologies)
+        self.engine = load_engine(folder, None if user_ontologies else self.ontology)
         self.themes = {aspect: self.ontology.theme(aspect) for aspect in manifest.aspects}
         weights = [folder.path, MODELS / "english"] if self.policy.parse else [folder.path]
         version = digest(*map(weights_digest, weights), self.ontology.digest, length=8)
@@ -69,14 +65,12 @@ class Analyzer:
 
     def analyze_many(self, reviews: Iterable[str | Review]) -> Iterator[Analysis]:
         """Analyze lazily, in order."""
-        if isinstance(reviews, str):
-            raise TypeError("analyze_many takes several reviews; for one text, call analyze")
-        remaining = iter(reviews)
+        remaining = iter(_several(reviews))
         batches = iter(lambda: list(islice(remaining, _REVIEWS_AT_ONCE)), [])
         return (analysis for batch in batches for analysis in self.analyze_batch(batch))
 
     def analyze_batch(self, batch: Sequence[str | Review]) -> list[Analysis]:
-        reviews = [_as_review(each) for each in batch]
+        reviews = [_as_review(each) for each in _several(batch)]
         statuses, sentences = zip(*map(_sentences, reviews), strict=True) if reviews else ((), ())
         proposals = self.engine.propose(sentences)
         return [self._analysis(*each) for each in zip(reviews, statuses, sentences, proposals, strict=True)]
@@ -90,8 +84,7 @@ class Analyzer:
     ) -> Analysis:
         analysis = self._without_opinions(review, status)
         readings = [self.read(sentence) for sentence in sentences]
-        if any(reading.user_aspects for reading in readings):
-            proposed = self._with_user_aspects(sentences, readings, proposed)
+        proposed = self._with_user_aspects(sentences, readings, proposed)
         for sentence, reading, proposals in zip(sentences, readings, proposed, strict=True):
             quoter = Quoter(review, sentence)
             analysis.critical += quoter.critical(reading.critical)
@@ -106,8 +99,13 @@ class Analyzer:
     def _with_user_aspects(
         self, sentences: Sequence[Sentence], readings: Sequence[Reading], proposed: Sequence[Sequence[Proposal]]
     ) -> list[Sequence[Proposal]]:
-        named = [sorted(self.themes.keys() & reading.user_aspects) for reading in readings]
         corrected = list(proposed)
+        named = [
+            [each for each in reading.user_aspects or (() if found else reading.user_fallback) if each in self.themes]
+            for reading, found in zip(readings, proposed, strict=True)
+        ]
+        if not any(named):
+            return corrected
         for index, views in enumerate(self.engine.judge([sentences], [named])[0]):
             for judged in views:
                 corrected[index] = with_user_aspect(corrected[index], judged, readings[index], self.themes)
@@ -128,20 +126,31 @@ class Analyzer:
         )
 
 
+def _several(reviews: Iterable[str | Review]) -> Iterable[str | Review]:
+    if isinstance(reviews, str):
+        raise TypeError("this takes several reviews; for one text, call analyze")
+    return reviews
+
+
 def _as_review(given: str | Review) -> Review:
-    if isinstance(given, str):
-        return Review(text=read_text(given))
-    if not isinstance(given, Review):
+    """Read as a record's fields are, so that a review has the same ids through every interface."""
+    review = Review(text=given) if isinstance(given, str) else given
+    if not isinstance(review, Review):
         raise TypeError(f"a review is a str or a Review, not {type(given).__name__}")
-    title, text = (read_text(each) if each else None for each in (given.title, given.text))
-    return msgspec.structs.replace(given, title=title, text=text)
+    fields = {}
+    for name in ("text", "title", "id", "entity", "time"):
+        value = getattr(review, name)
+        try:
+            fields[name] = None if is_absent(value) else FIELD_READERS[name](value)
+        except ValueError as error:
+            raise InvalidReview("invalid_field", f"a review's `{name}` must be {error}") from None
+    return msgspec.structs.replace(review, **fields)
 
 
 def _sentences(review: Review) -> tuple[Status, list[Sentence]]:
     if review.deleted:
         return "deleted", []
-    title, text = review.title or "", review.text or ""
-    if is_foreign(f"{title}\n{text}"):
+    sentences = english_sentences(review.title or "", review.text or "")
+    if sentences is None:
         return "unsupported_language", []
-    sentences = split_sentences(title, "title") + split_sentences(text, "text")
     return "analyzed" if sentences else "empty", sentences

@@ -17,7 +17,7 @@ class Domains:
         self.default = default
         self._engine = engine
         self._loaded = {analyzer.domain.casefold(): analyzer for analyzer in (default, *others)}
-        self._known = sorted({*self._loaded, *bundled_domains()})
+        self._known = sorted({*self._loaded, *bundled_domains(engine)})
 
     @classmethod
     def from_settings(cls, settings: AnalyzerSettings) -> "Domains":

@@ -38,18 +38,21 @@ class Decision(NamedTuple):
 
 def decide(proposal: Proposal, verdict: Verdict, policy: Policy) -> list[Decision]:
     """The opinions on one aspect in one sentence, likeliest first."""
+    proposed = proposal.polarities
     ruled = [polarity for polarity in POLARITIES if polarity in verdict.polarities]
     if not verdict.by_user:
         if len(ruled) > 1 and not policy.torn_gives_both:
             ruled = []
-        ruled = [polarity for polarity in ruled if proposal.stance(polarity).probability >= policy.least_support]
+        ruled = [
+            each for each in ruled if each in proposed or proposal.stance(each).probability >= policy.least_support
+        ]
 
     polarities: Sequence[Polarity]
-    if (verdict.by_user and ruled) or not set(ruled) <= set(proposal.polarities):
+    if (verdict.by_user and ruled) or not set(ruled) <= set(proposed):
         polarities = sorted(ruled, key=lambda polarity: -proposal.stance(polarity).probability)
     else:
         # The engine may see a second polarity in words that the ontology does not know.
-        polarities = proposal.polarities
+        polarities = proposed
     ruler: Decider = "user_rule" if verdict.by_user else "ontology"
     return [_decision(proposal, verdict, each, ruler if each in ruled else "classifier") for each in polarities]
 

@@ -71,15 +71,16 @@ class ModelFolder:
         return [self.path / name for name in self.manifest.ontologies]
 
 
-def bundled_domains() -> list[str]:
-    return sorted({manifest.parent.parent.name for manifest in MODELS.glob(f"*/*/{MANIFEST}")})
+def bundled_domains(engine: str | None = None) -> list[str]:
+    return sorted({manifest.parent.parent.name for manifest in MODELS.glob(f"*/{engine or '*'}/{MANIFEST}")})
 
 
 def weights_digest(folder: Path) -> str:
-    """A hash of the files that results depend on: not the card, nor what a file browser leaves behind."""
+    """A hash of the files that results depend on: not the card, nor what git or a file browser hides there."""
     digest = hashlib.sha256()
-    for path in sorted(folder.rglob("[!.]*")):
-        if path.is_file() and path.name != CARD:
+    for path in sorted(folder.rglob("*")):
+        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if path.is_file() and path.name != CARD and not hidden:
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()

@@ -17,7 +17,7 @@ class Policy(Struct, frozen=True, kw_only=True):
     """The defaults are Schouten and Frasincar's Ont+BoW: the ontology decides unless it is silent or torn."""
 
     least_support: float = 0.0
-    """The ontology decides only for a polarity to which the engine gives at least this probability."""
+    """The ontology overrules the engine only for a polarity to which that gives at least this probability."""
     torn_gives_both: bool = False
     """Where the ontology finds praise and complaint, report both instead of asking the engine."""
     parse: bool = True

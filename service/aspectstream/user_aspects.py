@@ -1,7 +1,7 @@
 """Aspects that a user's own ontology entries name, which hold even where the engine has never seen the word."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from aspectstream.engines.engine import Proposal, Stance
 from aspectstream.events import Polarity
@@ -9,23 +9,23 @@ from aspectstream.ontology import Reading
 from aspectstream.text.sentence import Range
 
 
-class _Retargeted(NamedTuple):
-    """A proposal under the aspect, and with the targets, that the user's entries give it."""
+@dataclass
+class _Corrected:
+    """The opinions that end up under one aspect."""
 
-    proposal: Proposal
     aspect: str
-    targets: Sequence[Range]
-
-    @property
-    def presence(self) -> float:
-        return self.proposal.presence
+    presence: float
+    source: Proposal
+    stances: dict[Polarity, Stance] = field(default_factory=dict)
 
     @property
     def polarities(self) -> Sequence[Polarity]:
-        return self.proposal.polarities
+        return list(self.stances)
 
     def stance(self, polarity: Polarity) -> Stance:
-        return self.proposal.stance(polarity)._replace(targets=self.targets)
+        if polarity in self.stances:
+            return self.stances[polarity]
+        return self.source.stance(polarity)._replace(targets=next(iter(self.stances.values())).targets)
 
 
 def with_user_aspect(
@@ -36,24 +36,31 @@ def with_user_aspect(
     An opinion whose targets are the user's words moves to their kind of thing, and keeps its attribute where it can:
     `A#X` becomes `B#X` for a word of `B#Y`. Otherwise the aspect is added if the ontology finds a sentiment for it.
     """
-    targets = reading.targets(judged.aspect)
-    kind = judged.aspect.partition("#")[0]
-    corrected: dict[str, Proposal] = {}
+    words = reading.targets(judged.aspect)
+    corrected: dict[str, _Corrected] = {}
     claimed = False
     for proposal in proposals:
-        if _is_about(proposal, targets):
-            claimed = True
-            own_kind, separator, attribute = proposal.aspect.partition("#")
-            if own_kind != kind:
-                aspect = kind + separator + attribute
-                proposal = _Retargeted(proposal, aspect if aspect in known else judged.aspect, targets)
-        corrected.setdefault(proposal.aspect, proposal)
+        for polarity in proposal.polarities:
+            aspect, stance = proposal.aspect, proposal.stance(polarity)
+            if _is_about(stance, words):
+                claimed = True
+                aspect = _of_the_same_kind(aspect, judged.aspect, known)
+            under = corrected.setdefault(aspect, _Corrected(aspect, proposal.presence, proposal))
+            under.stances.setdefault(polarity, stance)
+
     verdict = reading.verdict(judged.aspect)
     if verdict.polarities and (verdict.by_user or not claimed):
-        corrected.setdefault(judged.aspect, _Retargeted(judged, judged.aspect, targets))
+        # The engine never saw the user's word, so its doubt that the aspect is there counts for nothing.
+        stances = {polarity: judged.stance(polarity)._replace(targets=words) for polarity in judged.polarities}
+        corrected.setdefault(judged.aspect, _Corrected(judged.aspect, 1.0, judged, stances))
     return list(corrected.values())
 
 
-def _is_about(proposal: Proposal, words: Sequence[Range]) -> bool:
-    targets = [target for polarity in proposal.polarities for target in proposal.stance(polarity).targets]
-    return bool(targets) and all(any(start < to and since < end for since, to in words) for start, end in targets)
+def _is_about(stance: Stance, words: Sequence[Range]) -> bool:
+    overlaps = [any(start < to and since < end for since, to in words) for start, end in stance.targets]
+    return bool(overlaps) and all(overlaps)
+
+
+def _of_the_same_kind(aspect: str, users: str, known: Collection[str]) -> str:
+    moved = "".join([users.partition("#")[0], *aspect.partition("#")[1:]])
+    return moved if moved in known else users

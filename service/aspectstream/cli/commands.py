@@ -18,7 +18,7 @@ COMMANDS = {
     "dashboard": "Serve the live page and POST /analyze.",
     "train": "Train a model folder from labelled sentences.",
     "evaluate": "Score a model on labelled data.",
-    "ontology": "Check an ontology, or suggest entries for it.",
+    "ontology": "Find the mistakes in an ontology.",
 }
 
 

@@ -22,7 +22,9 @@ def command(file: Path, as_json: bool, models: AnalyzerSettings) -> None:
     from aspectstream.files.labelled import aspects_of, read_labelled
 
     reviews = read_labelled(file)
-    analyzer = Domains.from_settings(models).default
+    analyzer, *unused = Domains.from_settings(models).loaded
+    if unused:
+        raise UserError(f"this would score {analyzer.model}, not {unused[0].model}: give one --model and no --domain")
     if unknown := [aspect for aspect in aspects_of(reviews) if aspect not in analyzer.themes]:
         raise UserError(f"{file} has aspects that {analyzer.model} does not know: {', '.join(map(ascii, unknown))}")
     report = evaluate(analyzer, reviews)

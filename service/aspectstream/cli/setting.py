@@ -1,5 +1,6 @@
 """One field of a group of settings: its three spellings, and how its value is read from each."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +74,7 @@ class Setting:
         def custom(kind: type, value: Any) -> Any:
             if not isinstance(value, str):
                 raise TypeError("Expected `str`")
-            return folder / Path(value).expanduser() if kind is Path else kind(value)
+            return folder / os.path.expanduser(value) if kind is Path else kind(value)
 
         try:
             return msgspec.convert(self._shaped(raw), self._annotation, strict=False, dec_hook=custom)

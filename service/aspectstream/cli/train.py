@@ -64,7 +64,7 @@ def command(
         engine=engine,
         ontologies=ontology,
         unlabelled=unlabelled,
-        notes=notes.read_text("utf-8") if notes else "",
+        notes=notes.read_text("utf-8-sig", "replace") if notes else "",
     )
     click.echo(as_table(train(job, trainer)))
     log.info("wrote %s; the scores above are on held-out reviews", output)
@@ -74,7 +74,7 @@ def _classic() -> "Trainer":
     from aspectstream.training.classic import train_classic
 
     return lambda corpora, _, ontology, folder: train_classic(
-        [review for corpus in corpora for review in corpus.training], ontology, folder, seed=0
+        [corpus.training for corpus in corpora], ontology, folder, seed=0
     )
 
 

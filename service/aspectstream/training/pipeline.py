@@ -53,8 +53,11 @@ def train(job: Job, trainer: Trainer) -> dict[str, Report]:
 
     draft = job.output.with_name(f".{job.output.name}.draft")
     shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(parents=True)
-    trainer(corpora, aspects, ontology, draft)
+    try:
+        draft.mkdir(parents=True)
+        trainer(corpora, aspects, ontology, draft)
+    except OSError as error:
+        raise UserError(f"training cannot write {error.filename or job.output}: {error.strerror}") from error
     manifest = Manifest(
         domain=job.domain,
         engine=job.engine,
@@ -69,7 +72,9 @@ def train(job: Job, trainer: Trainer) -> dict[str, Report]:
     folder.save()
 
     analyzer = Analyzer(folder)
-    reports = {file.name: evaluate(analyzer, part) for file, part in zip(job.files, development, strict=True)}
+    names = [file.name for file in job.files]
+    names = names if len(set(names)) == len(names) else [f"{n}: {name}" for n, name in enumerate(names, 1)]
+    reports = {name: evaluate(analyzer, part) for name, part in zip(names, development, strict=True)}
     (draft / CARD).write_text(card(manifest, [file.name for file in job.unlabelled], reports, job.notes), "utf-8")
     if job.output.exists():
         job.output.rmdir()

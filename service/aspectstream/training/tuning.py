@@ -15,8 +15,8 @@ from aspectstream.ontology import Verdict
 from aspectstream.policy import Calibration, Policy
 from aspectstream.text.sentences import clean_sentence
 
-# At one half, the ontology can only confirm the engine's answer: the pair is never worse than the engine alone.
-_SUPPORTS = (0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02, 0.0)
+# At one, the ontology can only confirm the engine's answer: the pair is never worse than the engine alone.
+_SUPPORTS = (1.0, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02, 0.0)
 _FEWEST_TO_CALIBRATE = 10
 
 

@@ -1,6 +1,5 @@
 """The ONNX graphs of a model folder. Each stage runs a few more layers, and answers."""
 
-from itertools import count, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +9,8 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 TOKENIZER = "tokenizer.json"
+STAGE_COUNT = "stages"
+"""A key in each graph's metadata."""
 
 Floats = NDArray[np.float32]
 
@@ -36,15 +37,13 @@ class Encoder:
         # A plan is kept for each length of input, and the graphs are already as they should run.
         options.enable_mem_pattern = False
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        later = takewhile(Path.exists, (folder / stage_file(number) for number in count(1)))
-        self._first, *self._later = (
-            onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-            for path in (folder / stage_file(0), *later)
-        )
 
-    @property
-    def stage_count(self) -> int:
-        return 1 + len(self._later)
+        def session(number: int) -> onnxruntime.InferenceSession:
+            return onnxruntime.InferenceSession(folder / stage_file(number), options, ["CPUExecutionProvider"])
+
+        self._first = session(0)
+        stage_count = int(self._first.get_modelmeta().custom_metadata_map[STAGE_COUNT])
+        self._later = [session(number) for number in range(1, stage_count)]
 
     def answers(self, ids: list[list[int]], most_doubt: float = 0) -> list[Answer]:
         """For sentences of one length, each stage's answer up to the first with less doubt than `most_doubt`.

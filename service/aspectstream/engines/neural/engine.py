@@ -1,5 +1,6 @@
 """The neural engine: one pass of a small encoder over each sentence, which stops at the first layer that is sure."""
 
+import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -11,11 +12,14 @@ from aspectstream.engines.engine import Proposal
 from aspectstream.engines.neural.encoder import Encoder
 from aspectstream.engines.neural.outputs import Layout
 from aspectstream.engines.neural.proposals import NeuralProposal, Scored, Thresholds, detect
+from aspectstream.text.boundaries import EMOJI
 from aspectstream.text.sentence import Sentence
 
 THRESHOLDS = "thresholds.json"
 
 _FEWEST_SENTENCES_FOR_A_THREAD = 16
+# The vocabulary has no emoji, and a word that touched one would be unknown with it.
+_EMOJI = re.compile(f"[{EMOJI}]")
 
 
 class NeuralEngine:
@@ -27,7 +31,7 @@ class NeuralEngine:
 
     def propose(self, reviews: Sequence[Sequence[Sentence]]) -> list[list[Sequence[Proposal]]]:
         scored = self._score([sentence.text for review in reviews for sentence in review], self.thresholds.most_doubt)
-        found = (self._proposals(each, detect(each.scores, self._layout, self.thresholds)) for each in scored)
+        found = (self._proposals(each, detect(each, self._layout, self.thresholds)) for each in scored)
         return [[next(found) for _ in review] for review in reviews]
 
     def judge(
@@ -46,7 +50,7 @@ class NeuralEngine:
 
     def _score(self, texts: Sequence[str], most_doubt: float) -> Iterator[Scored]:
         def score(share: Sequence[str]) -> list[Scored]:
-            encodings = [self._encoder.tokenizer.encode(text) for text in share]
+            encodings = [self._encoder.tokenizer.encode(_EMOJI.sub(" ", text)) for text in share]
             answers = (self._encoder.answers([encoding.ids], most_doubt)[-1] for encoding in encodings)
             return [
                 Scored(text, encoding, answer.scores[0].tolist(), answer.marks[0])

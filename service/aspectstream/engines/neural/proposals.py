@@ -13,6 +13,8 @@ from aspectstream.engines.neural.outputs import EVIDENCE, TARGET, Layout
 from aspectstream.engines.neural.spans import marked_words
 from aspectstream.events import POLARITIES, Polarity
 
+_SPECIAL_TOKENS = 2
+
 
 class Thresholds(Struct, frozen=True, kw_only=True):
     """Learned on development reviews. All but the last two are log-odds."""
@@ -34,12 +36,14 @@ class Scored(NamedTuple):
     """Tokens by marks."""
 
 
-def detect(scores: Sequence[float], layout: Layout, thresholds: Thresholds) -> list[int]:
+def detect(scored: Scored, layout: Layout, thresholds: Thresholds) -> list[int]:
     """The aspects of a sentence: all above the threshold, or the best one if the gate says that there is any."""
-    presence = scores[layout.presence]
+    if len(scored.marks) <= _SPECIAL_TOKENS:
+        return []
+    presence = scored.scores[layout.presence]
     if found := [aspect for aspect, score in enumerate(presence) if score > thresholds.presence]:
         return found
-    return [presence.index(max(presence))] if _softmax(scores[layout.gate])[0] < thresholds.gate else []
+    return [presence.index(max(presence))] if _softmax(scored.scores[layout.gate])[0] < thresholds.gate else []
 
 
 class NeuralProposal:

@@ -14,7 +14,7 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from aspectstream.engines.neural.encoder import TOKENIZER, stage_file
+from aspectstream.engines.neural.encoder import STAGE_COUNT, TOKENIZER, stage_file
 from aspectstream.engines.neural.outputs import Layout
 from aspectstream.training.neural.network import Head, Network
 
@@ -42,12 +42,12 @@ class _Graph:
     def sum_and_norm(self, first: str, second: str, norm: nn.LayerNorm) -> str:
         return self.add("LayerNormalization", self.add("Add", first, second), norm.weight, norm.bias, epsilon=norm.eps)
 
-    def save(self, inputs: dict[str, TensorProto.DataType], outputs: list[str], path: Path) -> None:
+    def model(self, inputs: dict[str, TensorProto.DataType], outputs: list[str]) -> onnx.ModelProto:
         typed_inputs = [helper.make_tensor_value_info(name, kind, None) for name, kind in inputs.items()]
         typed_outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
         body = helper.make_graph(self.nodes, "aspectstream", typed_inputs, typed_outputs, self.constants)
         operators = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-        onnx.save(helper.make_model(body, opset_imports=operators, ir_version=8), path)
+        return helper.make_model(body, opset_imports=operators, ir_version=8)
 
     def _constant(self, value: Tensor) -> str:
         name = f"c{len(self.constants)}"
@@ -66,7 +66,9 @@ def export(network: Network, folder: Path) -> None:
             tokens = _encode(graph, tokens, layer)
         _answer(graph, tokens, cast(Head, network.heads[number]), network.layout)
         inputs = {"tokens": TensorProto.FLOAT} if start else {"ids": TensorProto.INT64}
-        graph.save(inputs, ["doubt", "scores", "marks", tokens], folder / stage_file(number))
+        model = graph.model(inputs, ["doubt", "scores", "marks", tokens])
+        helper.set_model_props(model, {STAGE_COUNT: str(len(network.exits))})
+        onnx.save(model, folder / stage_file(number))
 
 
 def _embed(graph: _Graph, embeddings: Any) -> str:

@@ -48,10 +48,10 @@ class _Trial:
         return f1(found, gold)
 
     def _found(self, thresholds: Thresholds) -> dict[tuple[int, int, int], NeuralProposal]:
-        found = {}
+        found: dict[tuple[int, int, int], NeuralProposal] = {}
         for number, stages in enumerate(self._stages):
             scored = next((scored for doubt, scored in stages if doubt < thresholds.most_doubt), stages[-1][1])
-            for aspect in detect(scored.scores, self._layout, thresholds):
+            for aspect in detect(scored, self._layout, thresholds):
                 proposal = NeuralProposal("", aspect, scored, self._layout, thresholds)
                 found |= {(number, aspect, POLARITIES.index(each)): proposal for each in proposal.polarities}
         return found

@@ -3,7 +3,7 @@
 import logging
 import random
 from collections.abc import Iterator, Sequence, Set
-from itertools import groupby, product
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -76,7 +76,8 @@ def _example(text: str, offsets: list[tuple[int, int]], scores: Floats, marks: F
     token_of_character = np.zeros(len(text), int)
     for token, (start, end) in enumerate(offsets):
         token_of_character[start:end] = token
-    keys = [(kind, *pair) for kind, pair in product(SPAN_KINDS, np.argwhere(pairs > _LEAST_FOR_SPANS).tolist())]
+    likely = np.argwhere(pairs > _LEAST_FOR_SPANS).tolist()
+    keys = [(kind, aspect, polarity) for kind in SPAN_KINDS for aspect, polarity in likely]
     spans = {key: expit(marks[:, layout.mark_columns(*key)].sum(axis=1))[token_of_character] for key in keys}
     gate, presence = softmax(scores[layout.gate]), expit(scores[layout.presence])
     return Example(text, gate, presence, pairs, softmax(pair_scores, axis=1), spans)
