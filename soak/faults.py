@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from deploy.kafka.cluster import Node
 from soak.rig import Rig
-from soak.topics import ANALYSES, DEAD_LETTERS, INPUT, OPINIONS, OUTPUTS, PARTITIONS
+from soak.topics import ANALYSES, DEAD_LETTERS, INPUT, OPINIONS, OUTPUTS, PARTITIONS, position
 
 Fault = Callable[[Rig], str]
 
@@ -102,7 +102,7 @@ def compact_input(rig: Rig) -> str:
 
     def are_gone() -> bool:
         rig.feeder.send_to_every_partition("review")  # The cleaner leaves a partition's last segment alone.
-        return superseded.isdisjoint((each.partition(), each.offset()) for each in rig.topics.read(INPUT, starts))
+        return superseded.isdisjoint(map(position, rig.topics.read(INPUT, starts)))
 
     with rig.topics.configured(INPUT, COMPACT_AT_ONCE):
         rig.wait("compaction", are_gone, tick=1)

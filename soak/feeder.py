@@ -8,7 +8,7 @@ from functools import partial
 
 from confluent_kafka import KafkaError, KafkaException, Message, Producer
 
-from soak.topics import INPUT, PARTITIONS, Topics
+from soak.topics import INPUT, PARTITIONS, Topics, position
 from soak.verifier import Kind, Sent
 
 SUBJECTS = ("The pasta", "Our steak", "The service", "The waiter", "The wine list", "The music", "The dessert")
@@ -112,4 +112,4 @@ class Feeder:
 def _note_offset(record: Sent, error: KafkaError | None, message: Message) -> None:
     if error is not None:
         raise KafkaException(error)
-    record.offset = message.offset()
+    _, record.offset = position(message)

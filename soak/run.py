@@ -11,7 +11,7 @@ from deploy.kafka.cluster import Cluster
 from soak.faults import FAULTS, schedule
 from soak.fleet import Fleet
 from soak.rig import Rig, Stalled
-from soak.topics import GROUP, OUTPUTS
+from soak.topics import GROUP, OUTPUTS, position
 from soak.verifier import Output, Problem, Verdict, verify
 
 SERVE = (str(Path(sys.executable).with_name("aspectstream")), "serve")
@@ -103,4 +103,6 @@ def _drain(plan: Plan, rig: Rig) -> None:
 
 
 def _outputs(rig: Rig, topic: str) -> Iterator[Output]:
-    return (Output(message.partition(), message.key(), message.value()) for message in rig.topics.read(topic))
+    for message in rig.topics.read(topic):
+        partition, _ = position(message)
+        yield Output(partition, message.key() or b"", message.value() or b"")

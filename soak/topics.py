@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
+from typing import Any, cast
 
 from confluent_kafka import (
     OFFSET_BEGINNING,
@@ -40,7 +41,7 @@ TIMEOUT = 120
 class Topics:
     def __init__(self, address: str) -> None:
         # The faults would fill the screen with librdkafka's complaints.
-        self.config = {"bootstrap.servers": address, "log_level": 0, "reconnect.backoff.max.ms": 1000}
+        self.config: dict[str, Any] = {"bootstrap.servers": address, "log_level": 0, "reconnect.backoff.max.ms": 1000}
         self._admin = AdminClient(self.config)
 
     def reconnect(self) -> None:
@@ -108,11 +109,12 @@ class Topics:
                 if time.monotonic() > deadline:
                     raise TimeoutError(f"Could not read {topic} to its end.")
                 for message in consumer.consume(1000, 0.1):
+                    partition, offset = position(message)
                     if (error := message.error()) is None:
                         deadline = time.monotonic() + TIMEOUT
                         yield message
-                    elif error.code() == KafkaError._PARTITION_EOF and message.offset() >= ends[message.partition()]:
-                        unfinished.discard(message.partition())
+                    elif error.code() == KafkaError._PARTITION_EOF and offset >= ends[partition]:
+                        unfinished.discard(partition)
 
     def _create_acl(self, fields: tuple) -> None:
         for future in self._admin.create_acls([AclBinding(*fields)]).values():
@@ -122,6 +124,11 @@ class Topics:
         entries = [ConfigEntry(name, value, incremental_operation=operation) for name, value in config.items()]
         resource = ConfigResource(ResourceType.TOPIC, topic, incremental_configs=entries)
         self._admin.incremental_alter_configs([resource])[resource].result(TIMEOUT)
+
+
+def position(message: Message) -> tuple[int, int]:
+    """Partition and offset, which every record and every end of a partition has."""
+    return cast(int, message.partition()), cast(int, message.offset())
 
 
 def _acl(topic: str, operation: AclOperation, permission: AclPermissionType) -> tuple:

@@ -39,8 +39,8 @@ def follow(consumer: Consumer, database: sqlite3.Connection) -> None:
         for message in consumer.consume(500, 0.5):
             if message.error():
                 print(message.error(), file=sys.stderr)
-            else:
-                values.append(message.value())
+            elif value := message.value():
+                values.append(value)
         if values:
             store(database, values)
             consumer.commit()  # After the database's commit: a crash between the two only repeats.
