@@ -20,6 +20,7 @@ from benchmarks.contenders import serve
 TEST_SET = CORPORA / "labelled/semeval/ABSA-16_SB1_Restaurants_Test_Gold.xml"
 PEER = "en_core_web_sm, tagging and parsing"
 ROUNDS = 5
+WARM_UP = ["The beer that came with our dessert was, after all that, warm.", "Ce repas était vraiment décevant."]
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -35,7 +36,7 @@ def variant(folder: Path, graphs: Path | None = None) -> str:
     """The bundled neural model without early exits, or with other graphs in place of its own."""
     shutil.copytree(ModelFolder.bundled("restaurants", "neural").path, folder)
     thresholds = json.loads((folder / "thresholds.json").read_text())
-    (folder / "thresholds.json").write_text(json.dumps(thresholds | {"most_doubt": 0}))
+    (folder / "thresholds.json").write_text(json.dumps(thresholds | {"most_doubt": []}))
     for path in [*graphs.glob("*.onnx"), graphs / "tokenizer.json"] if graphs else []:
         shutil.copy(path, folder)
     return str(folder)
@@ -53,6 +54,9 @@ def measure(contenders: dict[str, tuple[str, ...]], texts: list[str]) -> dict[st
         theirs.close()
         connections[name].recv()
         results[name] = Result(time.perf_counter() - started)
+        # What is loaded on first use belongs to neither the start nor the steady rate.
+        connections[name].send(WARM_UP)
+        connections[name].recv()
     for part in range(ROUNDS):
         for name, connection in connections.items():
             connection.send(texts[part::ROUNDS])

@@ -87,7 +87,7 @@ def test_the_exported_graphs_answer_as_the_network_does(encoder, examples, tmp_p
         np.testing.assert_allclose(answer.scores, scores, atol=0.05)
         np.testing.assert_allclose(answer.marks, marks, atol=0.05)
         assert answer.doubt == pytest.approx(float((-scores[0, network.layout.pairs].abs()).sigmoid().sum()), abs=0.02)
-    assert len(exported.answers(ids, most_doubt=99)) == 1
+    assert len(exported.answers(ids, most_doubt=[99])) == 1
 
 
 def test_narrowing_loses_nothing_where_neurons_are_copies(encoder, examples):

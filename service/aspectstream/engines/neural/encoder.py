@@ -1,5 +1,7 @@
 """The ONNX graphs of a model folder. Each stage runs a few more layers, and answers."""
 
+from collections.abc import Sequence
+from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,18 +44,18 @@ class Encoder:
             return onnxruntime.InferenceSession(folder / stage_file(number), options, ["CPUExecutionProvider"])
 
         self._first = session(0)
-        stage_count = int(self._first.get_modelmeta().custom_metadata_map[STAGE_COUNT])
-        self._later = [session(number) for number in range(1, stage_count)]
+        self.stage_count = int(self._first.get_modelmeta().custom_metadata_map[STAGE_COUNT])
+        self._later = [session(number) for number in range(1, self.stage_count)]
 
-    def answers(self, ids: list[list[int]], most_doubt: float = 0) -> list[Answer]:
-        """For sentences of one length, each stage's answer up to the first with less doubt than `most_doubt`.
+    def answers(self, ids: list[list[int]], most_doubt: Sequence[float] = ()) -> list[Answer]:
+        """For sentences of one length, each stage's answer up to the first with less doubt than its `most_doubt`.
 
         Activations are quantised with one scale for the whole call, so a result that must not depend on its
         neighbours needs a call of its own.
         """
         answers = [Answer(*self._first.run(None, {"ids": np.array(ids, np.int64)}))]
-        for stage in self._later:
-            if answers[-1].doubt < most_doubt:
+        for stage, limit in zip(self._later, chain(most_doubt, repeat(0)), strict=False):
+            if float(answers[-1].doubt) < limit:
                 break
             answers.append(Answer(*stage.run(None, {"tokens": answers[-1].tokens})))
         return answers

@@ -41,14 +41,14 @@ class NeuralEngine:
             if not given:
                 return []
             # An early stage can be sure that an aspect is absent, and have no view of its polarity.
-            return self._proposals(next(self._score([sentence.text], 0)), [*map(self._aspects.index, given)])
+            return self._proposals(next(self._score([sentence.text], ())), [*map(self._aspects.index, given)])
 
         return [list(map(judged, review, given)) for review, given in zip(reviews, aspects, strict=True)]
 
     def _proposals(self, scored: Scored, aspects: Sequence[int]) -> Sequence[Proposal]:
         return [NeuralProposal(self._aspects[each], each, scored, self._layout, self.thresholds) for each in aspects]
 
-    def _score(self, texts: Sequence[str], most_doubt: float) -> Iterator[Scored]:
+    def _score(self, texts: Sequence[str], most_doubt: Sequence[float]) -> Iterator[Scored]:
         def score(share: Sequence[str]) -> list[Scored]:
             encodings = [self._encoder.tokenizer.encode(_EMOJI.sub(" ", text)) for text in share]
             answers = (self._encoder.answers([encoding.ids], most_doubt)[-1] for encoding in encodings)

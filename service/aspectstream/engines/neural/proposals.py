@@ -24,8 +24,8 @@ class Thresholds(Struct, frozen=True, kw_only=True):
     target: float = 0.0
     gate: float = 0.5
     """The likeliest aspect is assigned, whatever its score, when "none" has less than this probability."""
-    most_doubt: float = 0.0
-    """A stage answers when its doubt is below this; the last one always does."""
+    most_doubt: tuple[float, ...] = ()
+    """For each early stage: it answers when its doubt is below this."""
 
 
 class Scored(NamedTuple):

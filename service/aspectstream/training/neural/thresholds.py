@@ -15,7 +15,9 @@ from aspectstream.training.neural.examples import Example
 
 _LOG_ODDS = (0.0, -0.25, 0.25, -0.5, 0.5, -0.75, 0.75)
 _GATES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
-_DOUBTS = tuple(step / 20 for step in range(13))
+_FIRST_DOUBTS = tuple(step / 50 for step in range(26))
+# The deeper a sentence has gone, the less the remaining layers can add.
+_DOUBT_GROWTH = 1.5
 
 
 class _Trial:
@@ -50,7 +52,8 @@ class _Trial:
     def _found(self, thresholds: Thresholds) -> dict[tuple[int, int, int], NeuralProposal]:
         found: dict[tuple[int, int, int], NeuralProposal] = {}
         for number, stages in enumerate(self._stages):
-            scored = next((scored for doubt, scored in stages if doubt < thresholds.most_doubt), stages[-1][1])
+            early = zip(stages, thresholds.most_doubt, strict=False)
+            scored = next((scored for (doubt, scored), limit in early if doubt < limit), stages[-1][1])
             for aspect in detect(scored, self._layout, thresholds):
                 proposal = NeuralProposal("", aspect, scored, self._layout, thresholds)
                 found |= {(number, aspect, POLARITIES.index(each)): proposal for each in proposal.polarities}
@@ -66,14 +69,16 @@ def learn_thresholds(
     def score(measure: Callable[[_Trial, Thresholds], float | None], thresholds: Thresholds) -> float:
         return mean([each for trial in trials if (each := measure(trial, thresholds)) is not None] or [0])
 
-    def candidates(name: str, values: Iterable[float]) -> list[Thresholds]:
+    def candidates(name: str, values: Iterable[object]) -> list[Thresholds]:
         return [replace(best, **{name: value}) for value in values]
 
     best = Thresholds(gate=0.3)
     for name, values in (("presence", _LOG_ODDS), ("gate", _GATES), ("second_polarity", _LOG_ODDS)):
         best = max(candidates(name, values), key=lambda each: score(_Trial.pair_f1, each))
     least = score(_Trial.pair_f1, best) - tolerated_loss
-    for candidate in candidates("most_doubt", _DOUBTS):
+    early = range(encoder.stage_count - 1)
+    limits = (tuple(round(first * _DOUBT_GROWTH**stage, 3) for stage in early) for first in _FIRST_DOUBTS)
+    for candidate in candidates("most_doubt", limits):
         if score(_Trial.pair_f1, candidate) < least:
             break
         best = candidate
