@@ -24,6 +24,16 @@ groups:
           summary: No alerts worker is running
           description: Nobody hears of spikes or critical reviews until one runs.
 
+      # Such a worker is up and sees no lag, so no other rule would fire.
+      - alert: AspectstreamCutOff
+        expr: max by (job, instance) (aspectstream_ready) == 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach Kafka or join its group"
+          description: It reads nothing until it can.
+
       - alert: AspectstreamRestarting
         expr: max by (job) (changes(process_start_time_seconds{job=~"aspectstream-.+"}[30m])) >= 3
         labels:

@@ -27,6 +27,20 @@ tests:
               summary: No alerts worker is running
               description: Nobody hears of spikes or critical reviews until one runs.
 
+  - name: cut off from Kafka, but not a rebalance
+    interval: 1m
+    input_series:
+      - {series: 'aspectstream_ready{job="aspectstream-worker", instance="a"}', values: 1x2 0x10}
+      - {series: 'aspectstream_ready{job="aspectstream-worker", instance="b"}', values: 1x8 0x3}
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: AspectstreamCutOff
+        exp_alerts:
+          - exp_labels: {severity: critical, job: aspectstream-worker, instance: a}
+            exp_annotations:
+              summary: a cannot reach Kafka or join its group
+              description: It reads nothing until it can.
+
   - name: a crash loop, but not one restart or another service's
     interval: 1m
     input_series:

@@ -48,3 +48,4 @@ class Health:
         for (topic, partition), lag in self.lag.items():
             family.add_metric([topic, str(partition)], lag)
         yield family
+        yield GaugeMetricFamily("aspectstream_ready", "1 while the group is joined and Kafka answers.", int(self.ready))
