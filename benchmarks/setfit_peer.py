@@ -20,7 +20,7 @@ from aspectstream.training.splits import split_corpora
 BODY = "sentence-transformers/all-MiniLM-L6-v2"
 # SetFit lists every pair of its sentences, so the contrastive stage gets a sample. The head learns from all.
 CONTRASTIVE_SENTENCES = 1500
-CONTRASTIVE_STEPS = 300
+CONTRASTIVE_STEPS = 200
 
 
 def sentences_of(reviews: Sequence[LabelledReview]) -> list[LabelledSentence]:

@@ -1,0 +1,33 @@
+import pytest
+
+from aspectstream import Analyzer
+
+ENTRIES = """
+@prefix : <urn:aspectstream:ontology#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+:ColdDrink :noun "screwdriver", "tepache" .
+:Meh rdfs:subClassOf :Negative ; :lex "mid" .
+"""
+
+
+@pytest.fixture(scope="module", params=["neural", "classic"])
+def opinions(request, tmp_path_factory):
+    path = tmp_path_factory.mktemp("entries") / "ours.ttl"
+    path.write_text(ENTRIES)
+    analyzer = Analyzer.load(engine=request.param, ontology=path)
+    return lambda text: analyzer.analyze(text).opinions
+
+
+def test_only_the_opinion_on_the_users_word_moves(opinions):
+    found = {(each.theme, each.polarity) for each in opinions("The screwdriver was great, the pizza awful.")}
+    assert found == {("drinks", "positive"), ("food", "negative")}
+
+
+def test_an_aspect_that_only_the_user_knows_is_not_doubted(opinions):
+    (drink,) = [each for each in opinions("Tepache and pizza were great.") if each.theme == "drinks"]
+    assert (drink.polarity, drink.targets[0].text) == ("positive", "Tepache")
+    assert drink.confidence > 0.5
+
+
+def test_a_users_word_without_a_target_still_decides(opinions):
+    assert {(each.polarity, each.decided_by) for each in opinions("It was mid.")} == {("negative", "user_rule")}
