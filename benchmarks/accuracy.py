@@ -1,4 +1,4 @@
-"""The bundled models on the test sets, with and without the ontology, and on the hard reviews."""
+"""The bundled models on the test sets, with and without the ontology's overruling, and on the hard reviews."""
 
 import json
 
@@ -18,7 +18,7 @@ TEST_SETS = (
 )
 
 
-def without_ontology(engine: str) -> Analyzer:
+def never_overruled(engine: str) -> Analyzer:
     analyzer = Analyzer.load(engine=engine)
     analyzer.policy = replace(analyzer.policy, least_support=2)
     return analyzer
@@ -38,7 +38,7 @@ def is_right(case: dict, analysis: Analysis) -> bool:
 
 def main() -> None:
     analyzers = {engine: Analyzer.load(engine=engine) for engine in ("neural", "classic")}
-    alone = {f"{engine} alone": without_ontology(engine) for engine in analyzers}
+    alone = {f"{engine}, never overruled": never_overruled(engine) for engine in analyzers}
     for name in TEST_SETS:
         reviews = read_labelled(CORPORA / "labelled" / name)
         reports = {column: evaluate(analyzer, reviews) for column, analyzer in (analyzers | alone).items()}

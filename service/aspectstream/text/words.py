@@ -39,6 +39,7 @@ NAME_ABBREVIATIONS = _words("st ste ft sr jr bros")
 
 ABBREVIATIONS = _words(
     """etc a.m p.m am pm min mins hr hrs sec oz lb lbs pc pcs sq ave blvd rd inc co ltd dept apt tel yr yrs avg max
+    pl ln ct cir ter hwy pkwy expy bldg fl rm stn jct mi km qt gal doz tbsp tsp pkg qty
     jan feb mar apr aug sep sept oct nov dec mon tue tues wed thu thur thurs fri sat sun"""
 )
 """These end a sentence when a capital follows."""

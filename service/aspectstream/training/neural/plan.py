@@ -45,9 +45,6 @@ class Plan(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     transfer_passes: _Amount = 3
     joined_share: _Amount = 0.1
     """How many examples to add by joining sentences, for each one that the student sees."""
-    finishing_passes: tuple[_Amount, ...] = ()
-    """Over each labelled file, in a last short run of the student without the teacher's labels. None when empty."""
-    finishing_rate: _Amount = 5e-5
     tolerated_loss: _Amount = 0.003
     """The pair F1 that early exits may cost on development reviews."""
 

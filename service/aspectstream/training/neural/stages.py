@@ -9,7 +9,6 @@ from pathlib import Path
 import msgspec
 import torch
 import transformers
-from msgspec.structs import replace
 
 from aspectstream.engines.neural.encoder import Encoder
 from aspectstream.engines.neural.engine import THRESHOLDS
@@ -52,14 +51,12 @@ def train_neural(
     def trained(name: str, sizes: NetworkPlan, lessons: list[Timed], rng: random.Random) -> tuple[Network, Path]:
         torch.manual_seed(plan.seed)
         network = Network(sizes, aspects, len(corpora))
+        batches = in_batches(lessons, network, sizes.batch_size, rng)
         narrow(network, sizes.widths, [each.text for _, each in lessons[:: len(lessons) // _NARROWING_SAMPLE + 1]])
-        return network, taught(network, checkpoints / name, sizes, lessons, rng)
-
-    def taught(network: Network, stem: Path, sizes: NetworkPlan, lessons: list[Timed], rng: random.Random) -> Path:
-        own = stem.with_name(f"{stem.name}-{_digest(sizes, aspects, lessons)}")
+        own = checkpoints / f"{name}-{_digest(sizes, aspects, lessons)}"
         own.mkdir(parents=True, exist_ok=True)
-        fit(network, in_batches(lessons, network, sizes.batch_size, rng), sizes.rate, own / WEIGHTS)
-        return own
+        fit(network, batches, sizes.rate, own / WEIGHTS)
+        return network, own
 
     transfer: list[Example] = []
     if unlabelled:
@@ -71,11 +68,7 @@ def train_neural(
         transfer = list(label(Encoder(own, torch.get_num_threads()), texts, layout, own))
 
     rng = random.Random(plan.seed)
-    student, own = trained("student", plan.student, student_lessons(training, transfer, plan, rng), rng)
-    if plan.finishing_passes:
-        rng = random.Random(plan.seed)
-        finishing = replace(plan.student, passes=plan.finishing_passes, rate=plan.finishing_rate)
-        taught(student, own / "finishing", finishing, labelled_lessons(training, finishing, rng), rng)
+    student, _ = trained("student", plan.student, student_lessons(training, transfer, plan, rng), rng)
     export(student, folder)
     log.info("learning thresholds")
     thresholds = learn_thresholds(Encoder(folder), development, layout, plan.tolerated_loss)
