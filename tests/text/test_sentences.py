@@ -148,3 +148,8 @@ def test_sentences_are_in_order_and_keep_every_word(review):
         if each.text.startswith("soup", at)
     ]
     assert located == ["soup"] * review.count("soup")
+
+
+@pytest.mark.parametrize("review", ["The one on Oak Ln. charges less.", "It is off Hwy. 9 and only 2 mi. from us."])
+def test_an_abbreviation_in_an_address_or_a_measure_ends_no_sentence(review):
+    assert texts(review) == [review]
