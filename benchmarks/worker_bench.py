@@ -33,7 +33,9 @@ def argument_parser(description: str, count: int) -> argparse.ArgumentParser:
 
 def read_texts(path: Path, count: int) -> list[str]:
     with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as lines:
-        return [json.loads(line)["text"] for line in islice(lines, count)]
+        texts = (json.loads(line)["text"] for line in lines)
+        # One source of the corpus was saved with each word's tag ("soup_NN"), which is no text that people write.
+        return list(islice((text for text in texts if "_NN" not in text), count))
 
 
 class Bench:

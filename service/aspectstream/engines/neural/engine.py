@@ -17,7 +17,8 @@ from aspectstream.text.sentence import Sentence
 
 THRESHOLDS = "thresholds.json"
 
-_FEWEST_SENTENCES_FOR_A_THREAD = 16
+# Small, so that even one review is shared between threads, and is answered sooner.
+_SENTENCES_FOR_A_THREAD = 2
 # The vocabulary has no emoji, and a word that touched one would be unknown with it.
 _EMOJI = re.compile(f"[{EMOJI}]")
 
@@ -57,7 +58,7 @@ class NeuralEngine:
                 for text, encoding, answer in zip(share, encodings, answers, strict=True)
             ]
 
-        step = _FEWEST_SENTENCES_FOR_A_THREAD
+        step = max(_SENTENCES_FOR_A_THREAD, len(texts) // 16)
         if len(texts) < 2 * step or (pool := _pool()) is None:
             return iter(score(texts))
         shares = pool.map(score, (texts[start : start + step] for start in range(0, len(texts), step)))
