@@ -9,6 +9,12 @@ from confluent_kafka.admin import AdminClient, NewTopic
 from tests.support.waiting import wait_until
 
 TIMEOUT = 60
+# A new broker answers so until it has loaded its offsets topic.
+COORDINATOR_NOT_READY = (
+    KafkaError.NOT_COORDINATOR,
+    KafkaError.COORDINATOR_NOT_AVAILABLE,
+    KafkaError.COORDINATOR_LOAD_IN_PROGRESS,
+)
 
 
 def unique_name(prefix):
@@ -77,8 +83,18 @@ class Broker:
     def committed(self, group, topic):
         """The group's offset for each partition that has one."""
         asked = [TopicPartition(topic, partition) for partition in self.partitions(topic)]
-        with closing(self._consumer(group, {})) as consumer:
-            return {each.partition: each.offset for each in consumer.committed(asked, TIMEOUT) if each.offset >= 0}
+
+        def ask():
+            with closing(self._consumer(group, {})) as consumer:
+                try:
+                    return consumer.committed(asked, TIMEOUT)
+                except KafkaException as error:
+                    if error.args[0].code() not in COORDINATOR_NOT_READY:
+                        raise
+                    return None
+
+        answer = wait_until(ask, "the group's coordinator", TIMEOUT) if asked else []
+        return {each.partition: each.offset for each in answer if each.offset >= 0}
 
     def _consumer(self, group, config):
         return Consumer(self._config | {"group.id": group, "enable.auto.commit": False} | config)
