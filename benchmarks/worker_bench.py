@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from benchmarks.analyzed_reviews import CORPORA
 from deploy.kafka.cluster import Cluster
 from tests.support.broker import Broker
 from tests.support.waiting import wait_until
@@ -19,12 +20,10 @@ from tests.worker.pipeline import Pipeline, WorkerProcess, review
 PARTITIONS = 6
 ENTITIES = 200
 
-_CORPORA = Path(os.environ.get("CORPORA", Path(__file__).parents[2] / "shared" / "data"))
-
 
 def argument_parser(description: str, count: int) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--reviews", type=Path, default=_CORPORA / "unlabelled" / "restaurants.jsonl.gz")
+    parser.add_argument("--reviews", type=Path, default=CORPORA / "unlabelled" / "restaurants.jsonl.gz")
     parser.add_argument("--engine", choices=["classic", "neural"])
     parser.add_argument("--count", type=int, default=count, help="how many reviews")
     parser.add_argument("--broker", help="HOST:PORT of a running broker, in place of one of the benchmark's own")

@@ -1,7 +1,7 @@
 """The neural engine: one pass of a small encoder over each sentence, which stops at the first layer that is sure."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -42,14 +42,14 @@ class NeuralEngine:
             if not given:
                 return []
             # An early stage can be sure that an aspect is absent, and have no view of its polarity.
-            return self._proposals(next(self._score([sentence.text], ())), [*map(self._aspects.index, given)])
+            return self._proposals(self._score([sentence.text], ())[0], [*map(self._aspects.index, given)])
 
         return [list(map(judged, review, given)) for review, given in zip(reviews, aspects, strict=True)]
 
     def _proposals(self, scored: Scored, aspects: Sequence[int]) -> Sequence[Proposal]:
         return [NeuralProposal(self._aspects[each], each, scored, self._layout, self.thresholds) for each in aspects]
 
-    def _score(self, texts: Sequence[str], most_doubt: Sequence[float]) -> Iterator[Scored]:
+    def _score(self, texts: Sequence[str], most_doubt: Sequence[float]) -> list[Scored]:
         def score(share: Sequence[str]) -> list[Scored]:
             encodings = [self._encoder.tokenizer.encode(_EMOJI.sub(" ", text)) for text in share]
             answers = (self._encoder.answers([encoding.ids], most_doubt)[-1] for encoding in encodings)
@@ -60,9 +60,9 @@ class NeuralEngine:
 
         step = max(_SENTENCES_FOR_A_THREAD, len(texts) // 16)
         if len(texts) < 2 * step or (pool := _pool()) is None:
-            return iter(score(texts))
+            return score(texts)
         shares = pool.map(score, (texts[start : start + step] for start in range(0, len(texts), step)))
-        return iter([each for share in shares for each in share])
+        return [each for share in shares for each in share]
 
 
 @cache
