@@ -125,9 +125,11 @@ class _QuotedLabel(msgspec.Struct):
 class _Line(msgspec.Struct):
     text: str
     opinions: list[_QuotedLabel]
+    review: str | None = None
 
 
 def _json_lines(path: Path) -> Iterator[LabelledReview]:
+    reviews: dict[str, list[LabelledSentence]] = {}
     for number, raw in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1):
         if not raw.strip():
             continue
@@ -139,7 +141,8 @@ def _json_lines(path: Path) -> Iterator[LabelledReview]:
             ]
         except ValueError as error:
             raise UserError(f"{path}, line {number}: {error}") from error
-        yield LabelledReview(str(number), [LabelledSentence(line.text, labels)])
+        reviews.setdefault(line.review or str(number), []).append(LabelledSentence(line.text, labels))
+    return (LabelledReview(*each) for each in reviews.items())
 
 
 def _quoted(words: str | None, text: str) -> tuple[Range, ...] | None:
