@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from aspectstream.engines.classic import ClassicEngine
+from aspectstream.engines.classic.linear import BIAS, sigmoid
 from aspectstream.files.labelled import Label, LabelledReview, LabelledSentence
 from aspectstream.ontology import Ontology
 from aspectstream.text.sentences import clean_sentence
 from aspectstream.training.classic import train_classic
+from aspectstream.training.classic.detection import train_gate
 from aspectstream.training.classic.thresholds import f_score, train_delta, train_epsilon
 
 PARTS = {"brakes": "BRAKES", "calipers": "BRAKES", "saddle": "COMFORT", "seat": "COMFORT"}
@@ -87,3 +89,11 @@ def test_epsilon_is_trained_behind_the_gate():
     truth = np.array([[1, 0], [1, 1], [0, 0]], bool)
     epsilon, f1 = train_epsilon(scores, np.array([False, True, False]), truth)
     assert 0.3 <= epsilon < 0.5 and f1 == 1
+
+
+def test_the_gate_keeps_a_small_weight_on_a_large_count():
+    nouns = np.arange(200)
+    has_several = np.random.default_rng(0).random(200) < sigmoid(0.03 * nouns - 3)
+    truth = np.column_stack([np.ones(200, bool), has_several])
+    gate, _, _ = train_gate([{BIAS: 1, "nouns": count} for count in nouns], truth)
+    assert gate({"nouns": 1})[0] == pytest.approx(0.03, abs=0.01)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from aspectstream.engines.classic.linear import BIAS, Features, Vector
+from aspectstream.engines.classic.cooccurrence import cooccurrence_scores, filtered_lemmas
+from aspectstream.engines.classic.linear import BIAS, Features, Linear, Vector, sigmoid
 from aspectstream.engines.classic.passage import Passage
 from aspectstream.text.lexicon import Word
 
@@ -24,3 +25,9 @@ def detector_features(passage: Passage, aspects: Sequence[str], cooccurrence: Ve
     features.update((f"<names {aspect}>", 0.5) for aspect in passage.named)
     features.update((f"<judges {aspect}>", 0.5) for aspect in passage.verdicts)
     return features
+
+
+def aspect_presence(passage: Passage, aspects: Sequence[str], ratios: Linear, detector: Linear) -> Vector:
+    """For each aspect, the probability that the passage has an opinion on it."""
+    scores = cooccurrence_scores(ratios, filtered_lemmas(passage.words))
+    return sigmoid(detector(detector_features(passage, aspects, scores)))

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from aspectstream.engines.classic.cooccurrence import cooccurrence_scores, filtered_lemmas
-from aspectstream.engines.classic.detector import detector_features
+from aspectstream.engines.classic.detector import aspect_presence
 from aspectstream.engines.classic.gate import assign_aspects, gate_predictors, gate_score, runner_up
-from aspectstream.engines.classic.linear import Vector, sigmoid
+from aspectstream.engines.classic.linear import Vector
 from aspectstream.engines.classic.model import ClassicModel
 from aspectstream.engines.classic.passage import Passage, read_passage, read_passages
 from aspectstream.engines.classic.proposal import ClassicProposal, Judgement
@@ -43,8 +42,7 @@ class ClassicEngine:
         return read_passages([sentence.text for sentence in sentences], self._ontology, self._model.aspects)
 
     def _presence(self, passage: Passage) -> Vector:
-        scores = cooccurrence_scores(self._model.cooccurrence, filtered_lemmas(passage.words))
-        return sigmoid(self._model.detector(detector_features(passage, self._model.aspects, scores)))
+        return aspect_presence(passage, self._model.aspects, self._model.cooccurrence, self._model.detector)
 
     def _propose(self, passage: Passage) -> list[ClassicProposal]:
         model = self._model

@@ -18,22 +18,21 @@ def aspect_selector(aspects: Sequence[str], aspect: str) -> Vector:
     return np.array([each == aspect for each in aspects], float)
 
 
-def clause_pulls(passage: Passage, detector: Linear, aspects: Sequence[str]) -> Vector:
-    """For each clause and aspect, how strongly the clause's most telling word points to the aspect."""
-    if len(passage.clauses) == 1:
-        return np.zeros((1, len(aspects)))
+def word_pulls(passage: Passage, detector: Linear, aspects: Sequence[str]) -> Vector:
+    """For each word and aspect, how strongly the word points to the aspect."""
     rows = detector.rows(name for word in passage.words for name in word_features(word))
     pulls = np.maximum(rows[::2] + rows[1::2], 0)
     for aspect, spans in passage.named.items():
         pulls[[index for span in spans for index in passage.overlapping(span)], aspects.index(aspect)] += _NAMING_BONUS
-    return np.maximum.reduceat(pulls, [clause.start for clause in passage.clauses])
+    return pulls
 
 
-def focus(passage: Passage, pulls: Vector, selector: Vector) -> list[float]:
+def focus(passage: Passage, aspect: str, detector: Linear, aspects: Sequence[str]) -> list[float]:
     """For each word, from 0 to 1, how much its clause is about the aspect rather than another."""
     if len(passage.clauses) == 1:
         return [1.0] * len(passage.words)
-    own = pulls @ selector
+    pulls = np.maximum.reduceat(word_pulls(passage, detector, aspects), [clause.start for clause in passage.clauses])
+    own = pulls @ aspect_selector(aspects, aspect)
     rivalry = pulls.max(axis=1) - own
     closeness = np.exp((own - rivalry - (own - rivalry).max()) / _SPREAD)
     weights: list[float] = []

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from aspectstream.engines.classic.evidence import find_evidence
-from aspectstream.engines.classic.focus import aspect_selector, clause_pulls, focus
+from aspectstream.engines.classic.focus import aspect_selector, focus
 from aspectstream.engines.classic.linear import softmax
 from aspectstream.engines.classic.model import ClassicModel
 from aspectstream.engines.classic.passage import Passage
@@ -20,7 +20,7 @@ class Judgement:
     def __init__(self, model: ClassicModel, passage: Passage, aspect: str, offset: int = 0) -> None:
         self._model, self._passage, self._aspect, self._offset = model, passage, aspect, offset
         self.selector = aspect_selector(model.aspects, aspect)
-        self._focus = focus(passage, clause_pulls(passage, model.detector, model.aspects), self.selector)
+        self._focus = focus(passage, aspect, model.detector, model.aspects)
         scores = model.polarity(polarity_features(passage, aspect, self._focus))
         self.probabilities: dict[Polarity, float] = dict(zip(POLARITIES, softmax(scores).tolist(), strict=True))
 

@@ -12,7 +12,7 @@ from aspectstream.engines.classic.gate import gate_predictors, gate_score, runne
 from aspectstream.engines.classic.linear import Features, Linear, Vector, sigmoid
 from aspectstream.training.classic.examples import FOLDS, Example
 from aspectstream.training.classic.fitting import Mask, Problem
-from aspectstream.training.classic.thresholds import train_delta, train_epsilon
+from aspectstream.training.classic.thresholds import BETA, train_delta, train_epsilon
 
 
 class Detection(NamedTuple):
@@ -23,7 +23,9 @@ class Detection(NamedTuple):
     gate: Linear
     delta: float
     epsilon: float
-    scores: dict[str, float]
+    unseen_presence: Vector
+    """For the first corpus's examples, the detector's answers when it was fitted without their fold."""
+    f1: float
 
 
 def train_detection(examples: Sequence[Example], aspects: list[str], seed: int) -> Detection:
@@ -44,18 +46,13 @@ def train_detection(examples: Sequence[Example], aspects: list[str], seed: int) 
 
     followed = [row for row, example in enumerate(examples) if example.corpus == 0]
     presence = sigmoid(detector.out_of_fold([example.fold for example in examples]))[followed]
-    counts = [gate_predictors(examples[row].passage.words) for row in followed]
-    predictors = [each | runner_up(row) for each, row in zip(counts, presence, strict=True)]
-    gate, delta, opens = _train_gate(predictors, truth[followed])
+    predictors = [
+        gate_predictors(examples[row].passage.words) | runner_up(scores)
+        for row, scores in zip(followed, presence, strict=True)
+    ]
+    gate, delta, opens = train_gate(predictors, truth[followed])
     epsilon, f1 = train_epsilon(presence, opens, truth[followed])
-
-    _, _, study_opens = _train_gate(counts, truth[followed])
-    scores = {
-        "aspect_f1": f1,
-        "aspect_f1_study_gate": train_epsilon(presence, study_opens, truth[followed])[1],
-        "aspect_f1_study_gate_and_detector": train_epsilon(ratios[followed], study_opens, truth[followed])[1],
-    }
-    return Detection(_ratios(examples, aspects), unseen, detector.fit(), gate, delta, epsilon, scores)
+    return Detection(_ratios(examples, aspects), unseen, detector.fit(), gate, delta, epsilon, presence, f1)
 
 
 def _ratios(examples: Sequence[Example], aspects: list[str]) -> Linear:
@@ -63,11 +60,12 @@ def _ratios(examples: Sequence[Example], aspects: list[str]) -> Linear:
     return cooccurrence_ratios(sentences, aspects)
 
 
-def _train_gate(predictors: Sequence[Features], truth: Mask) -> tuple[Linear, float, Mask]:
+def train_gate(predictors: Sequence[Features], truth: Mask, beta: float = BETA) -> tuple[Linear, float, Mask]:
     """The gate, δ, and for which examples it opens."""
     has_several = truth.sum(axis=1) > 1
     estimator = LogisticRegression(C=100, solver="liblinear", fit_intercept=False)
-    gate = Problem(estimator, predictors, has_several.reshape(-1, 1)).fit()
+    # A count can be large, so even a small weight matters.
+    gate = Problem(estimator, predictors, has_several.reshape(-1, 1)).fit(negligible=0)
     scores: Vector = np.array([gate_score(gate, each) for each in predictors])
-    delta = train_delta(scores, has_several)
+    delta = train_delta(scores, has_several, beta)
     return gate, delta, scores > delta

@@ -29,10 +29,10 @@ class Problem:
         self._estimator, self._truth = estimator, truth
         self._weights = np.array(weights) if weights else np.ones(len(truth))
 
-    def fit(self, scale: float = 1) -> Linear:
-        """The model of all examples, times `scale`. Features whose weights are all next to nothing are dropped."""
+    def fit(self, scale: float = 1, negligible: float = _NEGLIGIBLE) -> Linear:
+        """The model of all examples, times `scale`. Features whose weights are all `negligible` are dropped."""
         weights = scale * self._coefficients(np.ones(len(self._truth), bool))
-        matters = np.abs(weights).max(axis=1) > _NEGLIGIBLE
+        matters = np.abs(weights).max(axis=1) > negligible
         kept = [row for row, name in enumerate(self._names) if matters[row] or name == BIAS]
         return Linear([self._names[row] for row in kept], weights[kept])
 

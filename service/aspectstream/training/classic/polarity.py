@@ -1,15 +1,14 @@
 """Training the SVM, and turning its margins into probabilities."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 from sklearn.svm import LinearSVC
 
-from aspectstream.engines.classic.focus import aspect_selector, clause_pulls, focus
 from aspectstream.engines.classic.linear import BIAS, Features, Linear, Vector
-from aspectstream.engines.classic.polarity import polarity_features
+from aspectstream.engines.classic.passage import Passage
 from aspectstream.events import POLARITIES
 from aspectstream.training.classic.examples import Example
 from aspectstream.training.classic.fitting import Mask, Problem
@@ -18,14 +17,14 @@ _CONTRAST_WEIGHT = 3
 
 
 def train_polarity(
-    examples: Sequence[Example], aspects: list[str], detector: Linear, seed: int
+    examples: Sequence[Example], features: Callable[[Passage, str], Features], seed: int
 ) -> tuple[Linear, float]:
     """The SVM, scaled so that the softmax of its scores is a probability, and its cross-validated accuracy."""
     opinions = [(example, label) for example in examples for label in example.labels]
     truth = np.array([[label.polarity == each for each in POLARITIES] for _, label in opinions])
     svm = Problem(
         LinearSVC(C=0.3, fit_intercept=False, dual=True, tol=0.1, random_state=seed),
-        [_features(example, label.aspect, aspects, detector) for example, label in opinions],
+        [features(example.passage, label.aspect) | example.habits for example, label in opinions],
         truth,
         [
             example.weight * (_CONTRAST_WEIGHT if _contrasts(example, label.aspect) else 1)
@@ -39,12 +38,6 @@ def train_polarity(
     weights = fitted.weights + np.outer([name == BIAS for name in fitted.names], shifts)
     accuracy = np.mean((margins * scale + shifts).argmax(axis=1) == truth[followed].argmax(axis=1))
     return Linear(fitted.names, weights), float(accuracy)
-
-
-def _features(example: Example, aspect: str, aspects: list[str], detector: Linear) -> Features:
-    passage = example.passage
-    weights = focus(passage, clause_pulls(passage, detector, aspects), aspect_selector(aspects, aspect))
-    return polarity_features(passage, aspect, weights) | example.habits
 
 
 def _contrasts(example: Example, aspect: str) -> bool:

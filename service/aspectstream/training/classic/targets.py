@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from aspectstream.engines.classic.focus import aspect_selector, clause_pulls, focus
+from aspectstream.engines.classic.focus import aspect_selector, focus
 from aspectstream.engines.classic.linear import BIAS, Features, Linear
 from aspectstream.engines.classic.targets import NAMED, candidate_targets
 from aspectstream.training.classic.detection import Detection
@@ -21,7 +21,7 @@ def train_targets(examples: Sequence[Example], aspects: list[str], detection: De
         for aspect in sorted({label.aspect for label in labels if label.targets is not None}):
             selector = aspect_selector(aspects, aspect)
             marked = [span for label in labels if label.aspect == aspect for span in label.targets or ()]
-            weights = focus(passage, clause_pulls(passage, detection.detector, aspects), selector)
+            weights = focus(passage, aspect, detection.detector, aspects)
             for span, features in candidate_targets(
                 passage, aspect, weights, detection.unseen_cooccurrence[fold], selector
             ):
