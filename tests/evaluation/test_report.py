@@ -29,11 +29,11 @@ def test_scores_on_a_corpus_with_one_wrong_polarity_and_one_absent_aspect(tmp_pa
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("gold.xml", CORPUS.replace("LOCATION#GENERAL", "WHEELS"), "does not know: 'WHEELS'"),
+        ("gold.xml", CORPUS.replace("#GENERAL", "#WHEELS"), "does not know: 'SERVICE#WHEELS', 'LOCATION#WHEELS'"),
         ("gold.xml", CORPUS[:200], "is not labelled data"),
         ("gold.xml", "<Reviews/>", "no labelled opinions"),
         ("gold.jsonl", '\n{"text": "Hm.", "opinions": [{"aspect": "A", "polarity": "so-so"}]}', "line 2"),
-        ("gold.docx", "", "must be SemEval"),
+        ("gold.docx", "", "is empty"),
     ],
 )
 def test_a_bad_corpus_gets_one_line_with_the_cause(tmp_path, capsys, name, content, cause):

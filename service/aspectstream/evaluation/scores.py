@@ -12,10 +12,6 @@ def f1(found: Set[Hashable], gold: Set[Hashable]) -> float | None:
     return 2 * len(found & gold) / (len(found) + len(gold)) if gold else None
 
 
-def share(outcomes: Sequence[bool]) -> float | None:
-    return sum(outcomes) / len(outcomes) if outcomes else None
-
-
 def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> float | None:
     """Expected calibration error: the gap between confidence and accuracy in ten equal bins, weighted by size."""
     if not confidences:

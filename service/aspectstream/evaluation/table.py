@@ -1,17 +1,59 @@
-"""Reports side by side, as a Markdown table that also reads well in a terminal."""
+"""Scores as Markdown tables that also read well in a terminal."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 
-from aspectstream.evaluation.report import Report
+from rich.cells import cell_len
+
+from aspectstream.evaluation.report import Part, Report
+from aspectstream.terminal import printable
+
+TITLES = {
+    "aspect_f1": "Aspect F1",
+    "polarity_accuracy": "Polarity accuracy, aspect given",
+    "pair_f1": "Pair F1",
+    "precision": "Pair precision",
+    "recall": "Pair recall",
+    "complaint_f1": "Complaint F1",
+    "named_recall": "Recall of named opinions",
+    "implicit_recall": "Recall of implicit opinions",
+    "target_f1": "Target span F1",
+    "verdict_accuracy": "Whole-review verdict accuracy",
+    "verdict_f1": "Whole-review verdict F1",
+    "calibration_error": "Expected calibration error",
+    "ontology_share": "Share of opinions that the ontology decides",
+}
+
+_MARKUP = re.compile(r"[\\|<`\[]")
 
 
-def as_table(reports: Mapping[str, Report]) -> str:
+def as_table(reports: Mapping[str, Report], with_intervals: bool = False) -> str:
     """A column for each report, in percent. Scores that none of them has are left out."""
     rows = [["", *reports], ["Sentences", *(str(report.sentences) for report in reports.values())]]
-    for name, annotation in Report.__annotations__.items():
-        scores = [getattr(report, name) for report in reports.values()]
-        if hasattr(annotation, "__metadata__") and any(score is not None for score in scores):
-            rows.append([annotation.__metadata__[0].title, *("" if each is None else f"{each:.1%}" for each in scores)])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * width for width in widths])
-    return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows)
+    for score, title in TITLES.items():
+        if any(cells := [score_cell(report, score, with_intervals) for report in reports.values()]):
+            rows.append([title, *cells])
+    return markdown_table(rows)
+
+
+def score_cell(scores: Report | Part, score: str, with_interval: bool = False) -> str:
+    if (value := getattr(scores, score)) is None:
+        return ""
+    interval = scores.intervals.get(score) if with_interval else None
+    return f"{value:.1%}" + (f" ({100 * interval[0]:.1f} to {100 * interval[1]:.1f})" if interval else "")
+
+
+def markdown_table(rows: Sequence[Sequence[str]]) -> str:
+    """The first row is the header."""
+    lines = [[as_markdown(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    padded = (
+        [cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)] for line in lines
+    )
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in padded)
+
+
+def as_markdown(name: str) -> str:
+    """A name from a user's file stays text, in a terminal and on a page."""
+    return _MARKUP.sub(r"\\\g<0>", printable(name))

@@ -5,18 +5,21 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from aspectstream.analyzer import Analyzer
 from aspectstream.errors import UserError
-from aspectstream.evaluation.report import Report, evaluate
-from aspectstream.files.labelled import LabelledReview, aspects_of, read_labelled
+from aspectstream.evaluation.outcomes import outcomes_of
+from aspectstream.evaluation.report import report_of
+from aspectstream.files.labelled import LabelledFile, LabelledReview, aspects_of, labels_of
+from aspectstream.files.labelled.spelling import respelled
 from aspectstream.model_folder import CARD, EngineName, Manifest, ModelFolder
 from aspectstream.ontology import Ontology, bundled_files
 from aspectstream.policy import Policy
-from aspectstream.training.card import card
+from aspectstream.training.card import assessment, card
 from aspectstream.training.splits import Corpus, split_corpora
 from aspectstream.training.tuning import learn_policy
 
@@ -25,7 +28,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
-    files: Sequence[Path]
+    files: Sequence[LabelledFile]
     output: Path
     domain: str
     engine: EngineName
@@ -38,17 +41,21 @@ Trainer = Callable[[Sequence[Corpus], Sequence[str], Ontology, Path], None]
 """Writes an engine's files, given the corpora, the aspects and the ontology."""
 
 
-def train(job: Job, trainer: Trainer) -> dict[str, Report]:
-    """Write the model folder, whole or not at all, and give its scores on each file's development reviews."""
+def train(job: Job, trainer: Trainer) -> str:
+    """Write the model folder, whole or not at all, and say how good it is, as its card does."""
     if job.output.exists() and (job.output.is_file() or any(job.output.iterdir())):
         raise UserError(f"{job.output} is not empty: remove it, or choose another --output")
-    labelled = [read_labelled(file) for file in job.files]
+    labelled = _spelled_alike(job.files)
     corpora = split_corpora(labelled)
-    aspects = aspects_of(review for corpus in corpora for review in corpus.training)
+    training = [review for corpus in corpora for review in corpus.training]
+    aspects = aspects_of(training)
     development = [_within(aspects, corpus.development) for corpus in corpora]
     corpora = [corpus._replace(development=part) for corpus, part in zip(corpora, development, strict=True)]
-    if not aspects or not any(development):
-        raise UserError("too few labelled sentences to train on some and tune on the others: give at least 50")
+    if not any(map(aspects_of, development)):
+        raise UserError(
+            "too few labels to train on some reviews and tune on the others: "
+            "give at least 50 sentences, from as many reviews as you can"
+        )
     ontology = Ontology.load(bundled_files(job.domain), job.ontologies, aspects)
 
     draft = job.output.with_name(f".{job.output.name}.draft")
@@ -72,14 +79,30 @@ def train(job: Job, trainer: Trainer) -> dict[str, Report]:
     folder.save()
 
     analyzer = Analyzer(folder)
-    names = [file.name for file in job.files]
+    names = [Path(file.name).name for file in job.files]
     names = names if len(set(names)) == len(names) else [f"{n}: {name}" for n, name in enumerate(names, 1)]
-    reports = {name: evaluate(analyzer, part) for name, part in zip(names, development, strict=True)}
-    (draft / CARD).write_text(card(manifest, [file.name for file in job.unlabelled], reports, job.notes), "utf-8")
+    outcomes = [outcomes_of(analyzer, part) for part in development]
+    scores = assessment(
+        reports={name: report_of(analyzer, part) for name, part in zip(names, outcomes, strict=True)},
+        pooled=report_of(analyzer, list(chain(*outcomes))),
+        training=training,
+        aspects=aspects_of(chain(*labelled)),
+    )
+    (draft / CARD).write_text(card(manifest, names, [file.name for file in job.unlabelled], scores, job.notes), "utf-8")
     if job.output.exists():
         job.output.rmdir()
     draft.rename(job.output)
-    return reports
+    return scores
+
+
+def _spelled_alike(files: Sequence[LabelledFile]) -> list[list[LabelledReview]]:
+    """Each file's reviews, with an aspect in the letter case of the first file that has it."""
+    spelled: list[list[LabelledReview]] = []
+    for file in files:
+        if not aspects_of(file.reviews):
+            raise UserError(f"{file.name} labels only whole reviews, which can score a model but not train one")
+        spelled.append(respelled(file.reviews, aspects_of(chain(*spelled))))
+    return spelled
 
 
 def _within(aspects: Sequence[str], reviews: Sequence[LabelledReview]) -> list[LabelledReview]:
@@ -91,7 +114,6 @@ def _complaint_priors(
 ) -> dict[str, float]:
     complaining: Counter[str] = Counter()
     for review in reviews:
-        labels = (label for sentence in review.sentences for label in sentence.labels)
-        complaining.update({ontology.theme(label.aspect) for label in labels if label.polarity == "negative"})
+        complaining.update({ontology.theme(each.aspect) for each in labels_of([review]) if each.polarity == "negative"})
     # Laplace's rule: no theme's share is zero, which would make any complaint a spike.
     return {theme: round((complaining[theme] + 1) / (len(reviews) + 2), 4) for theme in map(ontology.theme, aspects)}
