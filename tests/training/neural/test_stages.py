@@ -29,9 +29,23 @@ def examples(labels):
     return [from_labels(review.sentences[0], ASPECTS, 0) for review in reviews]
 
 
-def new_network(encoder):
+def plan(encoder, **sizes):
+    return NetworkPlan(encoder=str(encoder), early_exits=(1,), dropout=0, rate=1e-3, batch_size=8, **sizes)
+
+
+def new_network(encoder, aspects=ASPECTS):
     torch.manual_seed(0)
-    return Network(NetworkPlan(encoder=encoder, early_exits=(1,), rate=1e-3, batch_size=8), ASPECTS, 1)
+    return Network(plan(encoder), aspects, 1)
+
+
+@pytest.fixture(scope="module")
+def trained(encoder, examples, tmp_path_factory):
+    """A narrowed network, and the folder of its graphs."""
+    folder, network = tmp_path_factory.mktemp("graphs"), new_network(encoder)
+    batches = [examples[start::30] for start in range(30)]
+    fitting.fit(network, batches, plan(encoder, widths=(48, 64), heads=(1, 2)), folder / "weights")
+    export(network, folder)
+    return network, folder
 
 
 def outputs(network, text):
@@ -41,8 +55,9 @@ def outputs(network, text):
 
 
 def test_another_domain_goes_from_labels_to_opinions_and_a_rerun_only_loads(encoder, labels, rows, tmp_path):
-    sizes = f'encoder = "{encoder}"\nrate = 2e-3\nbatch_size = 8\npasses = [12]\n'
-    (tmp_path / "plan.toml").write_text(f"[teacher]\n{sizes}[student]\n{sizes}widths = [64, 64]\nearly_exits = [1]")
+    schedule = "rate = 2e-3\nbatch_size = 8\npasses = [10]\n"
+    student = 'encoder = "teacher"\nwidths = [64, 64]\nheads = [1, 1]\nearly_exits = [1]'
+    (tmp_path / "plan.toml").write_text(f'[teacher]\n{schedule}encoder = "{encoder}"\n[student]\n{schedule}{student}')
     (tmp_path / "more.jsonl").write_text("\n".join(json.dumps({"text": f"and {row['text']}"}) for row in rows))
     options = {"--plan": "plan.toml", "--unlabelled": "more.jsonl", "--checkpoints": "checkpoints"}
     command = ["train", str(labels), "--engine=neural", "--domain=cars"]
@@ -66,22 +81,21 @@ def test_another_domain_goes_from_labels_to_opinions_and_a_rerun_only_loads(enco
 
 def test_an_interrupted_fit_ends_with_the_weights_of_an_unbroken_one(encoder, examples, tmp_path, monkeypatch):
     batches = [examples[start::12] for start in range(12)]
-    unbroken = new_network(encoder)
-    fitting.fit(unbroken, batches, 1e-3, tmp_path / "unbroken")
+    unbroken, sizes = new_network(encoder), plan(encoder, widths=(32, 32), heads=(1, 1))
+    monkeypatch.setattr(fitting, "_BATCHES_TO_CUT_BY", 2)
+    fitting.fit(unbroken, batches, sizes, tmp_path / "unbroken")
 
     monkeypatch.setattr(fitting, "_CHECKPOINT_SECONDS", -1)
     with pytest.raises(TypeError):
-        fitting.fit(new_network(encoder), [*batches[:5], *[None] * 7], 1e-3, tmp_path / "broken")
+        fitting.fit(new_network(encoder), [*batches[:5], *[None] * 7], sizes, tmp_path / "broken")
     resumed = new_network(encoder)
-    fitting.fit(resumed, [*[None] * 5, *batches[5:]], 1e-3, tmp_path / "broken")
+    fitting.fit(resumed, [*[None] * 5, *batches[5:]], sizes, tmp_path / "broken")
     torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict())
 
 
-def test_the_exported_graphs_answer_as_the_network_does(encoder, examples, tmp_path):
-    network = new_network(encoder)
-    fitting.fit(network, [examples[start::30] for start in range(30)], 1e-3, tmp_path / "weights")
-    export(network, tmp_path)
-    exported = Encoder(tmp_path)
+def test_the_exported_graphs_answer_as_the_network_does(trained):
+    network, folder = trained
+    exported = Encoder(folder)
     ids = [exported.tokenizer.encode("the turbo was poor").ids]
     for answer, (scores, marks) in zip(exported.answers(ids), outputs(network, "the turbo was poor"), strict=True):
         np.testing.assert_allclose(answer.scores, scores, atol=0.05)
@@ -90,14 +104,30 @@ def test_the_exported_graphs_answer_as_the_network_does(encoder, examples, tmp_p
     assert len(exported.answers(ids, most_doubt=[99])) == 1
 
 
-def test_narrowing_loses_nothing_where_neurons_are_copies(encoder, examples):
+def test_training_goes_on_from_exported_graphs(trained):
+    network, folder = trained
+    expected = outputs(network, "my seat was great")
+    torch.testing.assert_close(outputs(new_network(folder), "my seat was great"), expected, atol=0.05, rtol=0)
+
+
+def test_a_known_aspect_keeps_its_scores_among_new_ones(trained):
+    network, folder = trained
+    other = new_network(folder, ["BODY#PAINT", "BOOT#SIZE", "ENGINE#POWER"])
+    (expected, _), (scores, _) = (outputs(each, "the motor is poor")[-1] for each in (network, other))
+    torch.testing.assert_close(scores[0, -3:], expected[0, -3:], atol=0.05, rtol=0)
+
+
+def test_narrowing_loses_nothing_where_neurons_and_heads_are_copies(encoder, examples):
     network = new_network(encoder)
     for layer in network.encoder.encoder.layer:
         layer.intermediate.dense.weight.data[8:] = layer.intermediate.dense.weight.data[8].clone()
-        layer.output.dense.weight.data[:, :8] *= 50
+        layer.output.dense.weight.data *= 5
+        for projection in (layer.attention.self.query, layer.attention.self.key, layer.attention.self.value):
+            projection.weight.data[32:] = projection.weight.data[:32]
     before = outputs(network, "the seat is fine")
-    narrow(network, [16, 16], [example.text for example in examples])
+    narrow(network, plan(encoder, widths=(16, 16), heads=(1, 1)), [examples])
     assert network.encoder.encoder.layer[0].intermediate.dense.weight.shape == (16, 64)
+    assert network.encoder.encoder.layer[1].attention.self.key.weight.shape == (32, 64)
     torch.testing.assert_close(outputs(network, "the seat is fine"), before, atol=0.01, rtol=0)
 
 

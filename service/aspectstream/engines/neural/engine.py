@@ -1,9 +1,10 @@
 """The neural engine: one pass of a small encoder over each sentence, which stops at the first layer that is sure."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -11,7 +12,7 @@ import msgspec
 from aspectstream.engines.engine import Proposal
 from aspectstream.engines.neural.encoder import Encoder
 from aspectstream.engines.neural.outputs import Layout
-from aspectstream.engines.neural.proposals import NeuralProposal, Scored, Thresholds, detect
+from aspectstream.engines.neural.proposals import NeuralProposal, Scored, Thresholds, detect, moods
 from aspectstream.text.boundaries import EMOJI
 from aspectstream.text.sentence import Sentence
 
@@ -31,23 +32,35 @@ class NeuralEngine:
         self._layout = Layout(len(aspects))
 
     def propose(self, reviews: Sequence[Sequence[Sentence]]) -> list[list[Sequence[Proposal]]]:
-        scored = self._score([sentence.text for review in reviews for sentence in review], self.thresholds.most_doubt)
-        found = (self._proposals(each, detect(each, self._layout, self.thresholds)) for each in scored)
-        return [[next(found) for _ in review] for review in reviews]
+        return [
+            [self._proposals(scored, mood, detect(scored, self._layout, self.thresholds)) for scored, mood in review]
+            for review in self._read(reviews)
+        ]
 
     def judge(
         self, reviews: Sequence[Sequence[Sentence]], aspects: Sequence[Sequence[Sequence[str]]]
     ) -> list[list[Sequence[Proposal]]]:
-        def judged(sentence: Sentence, given: Sequence[str]) -> Sequence[Proposal]:
+        def judged(read: tuple[Scored, float], given: Sequence[str]) -> Sequence[Proposal]:
             if not given:
                 return []
+            scored, mood = read
             # An early stage can be sure that an aspect is absent, and have no view of its polarity.
-            return self._proposals(self._score([sentence.text], ())[0], [*map(self._aspects.index, given)])
+            return self._proposals(self._score([scored.text], ())[0], mood, [*map(self._aspects.index, given)])
 
-        return [list(map(judged, review, given)) for review, given in zip(reviews, aspects, strict=True)]
+        return [list(map(judged, review, given)) for review, given in zip(self._read(reviews), aspects, strict=True)]
 
-    def _proposals(self, scored: Scored, aspects: Sequence[int]) -> Sequence[Proposal]:
-        return [NeuralProposal(self._aspects[each], each, scored, self._layout, self.thresholds) for each in aspects]
+    def _read(self, reviews: Sequence[Sequence[Sentence]]) -> Iterator[Iterator[tuple[Scored, float]]]:
+        """Each review's sentences, with the mood around them."""
+        texts = [sentence.text for review in reviews for sentence in review]
+        scored = iter(self._score(texts, self.thresholds.most_doubt))
+        for review in reviews:
+            own = list(islice(scored, len(review)))
+            yield zip(own, moods(own, self._layout), strict=True)
+
+    def _proposals(self, scored: Scored, mood: float, aspects: Sequence[int]) -> Sequence[Proposal]:
+        return [
+            NeuralProposal(self._aspects[each], each, scored, mood, self._layout, self.thresholds) for each in aspects
+        ]
 
     def _score(self, texts: Sequence[str], most_doubt: Sequence[float]) -> list[Scored]:
         def score(share: Sequence[str]) -> list[Scored]:

@@ -17,11 +17,13 @@ _SPECIAL_TOKENS = 2
 
 
 class Thresholds(Struct, frozen=True, kw_only=True):
-    """Learned on development reviews. All but the last two are log-odds."""
+    """Learned on development reviews. The first four are log-odds."""
 
     presence: float = 0.0
     second_polarity: float = 0.0
     target: float = 0.0
+    mood: float = 0.0
+    """How far a review's other sentences, if all praise or all complain, move this one's polarity their way."""
     gate: float = 0.5
     """The likeliest aspect is assigned, whatever its score, when "none" has less than this probability."""
     most_doubt: tuple[float, ...] = ()
@@ -46,24 +48,37 @@ def detect(scored: Scored, layout: Layout, thresholds: Thresholds) -> list[int]:
     return [presence.index(max(presence))] if _softmax(scored.scores[layout.gate])[0] < thresholds.gate else []
 
 
-class NeuralProposal:
-    __slots__ = ("_index", "_layout", "_pairs", "_scored", "_stances", "_thresholds", "aspect")
+def moods(review: Sequence[Scored], layout: Layout) -> list[float]:
+    """For each sentence, how much the others praise (up to 1) or complain (down to -1)."""
+    leanings = []
+    for scored in review:
+        pairs = scored.scores[layout.pairs]
+        praise, complaint = max(pairs[0 :: len(POLARITIES)]), max(pairs[1 :: len(POLARITIES)])
+        leanings.append(_sigmoid(praise) - _sigmoid(complaint))
+    total = sum(leanings)
+    return [(total - own) / len(leanings) for own in leanings]
 
-    def __init__(self, aspect: str, index: int, scored: Scored, layout: Layout, thresholds: Thresholds) -> None:
+
+class NeuralProposal:
+    __slots__ = ("_index", "_layout", "_pairs", "_scored", "_stances", "_thresholds", "aspect", "polarities")
+
+    def __init__(
+        self, aspect: str, index: int, scored: Scored, mood: float, layout: Layout, thresholds: Thresholds
+    ) -> None:
         self.aspect = aspect
         self._index, self._scored, self._layout, self._thresholds = index, scored, layout, thresholds
         first = layout.pairs.start + index * len(POLARITIES)
-        self._pairs = scored.scores[first : first + len(POLARITIES)]
+        praise, complaint, neutral = alone = scored.scores[first : first + len(POLARITIES)]
+        self._pairs = praise + mood * thresholds.mood, complaint - mood * thresholds.mood, neutral
+        # The mood only chooses between polarities: it neither adds a second opinion nor hides one.
+        count = 2 if sorted(alone)[1] > thresholds.second_polarity else 1
+        ranked = sorted(zip(self._pairs, POLARITIES, strict=True), reverse=True)
+        self.polarities = [polarity for _, polarity in ranked[:count]]
         self._stances: dict[Polarity, Stance] = {}
 
     @property
     def presence(self) -> float:
         return _sigmoid(self._scored.scores[self._layout.presence.start + self._index])
-
-    @property
-    def polarities(self) -> list[Polarity]:
-        (_, best), (score, second), _ = sorted(zip(self._pairs, POLARITIES, strict=True), reverse=True)
-        return [best, second] if score > self._thresholds.second_polarity else [best]
 
     def stance(self, polarity: Polarity) -> Stance:
         if polarity not in self._stances:

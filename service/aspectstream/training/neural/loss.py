@@ -14,18 +14,21 @@ from aspectstream.training.neural.network import Network
 
 _GATE_WEIGHT = 0.3
 _SPAN_WEIGHT = 0.15
-_EARLY_EXIT_WEIGHT = 0.25
+_EARLY_EXIT_WEIGHT = 0.35
 # An aspect may be handed in although the network would not find it, so absent ones teach a little polarity too.
 _ABSENT_POLARITY_WEIGHT = 0.01
 
 
-def loss(network: Network, batch: Sequence[Example]) -> Tensor:
+def backpropagate(network: Network, batch: Sequence[Example]) -> float:
+    """Add the gradient of the batch's loss to the network's weights, and give that loss."""
     tokens = tokenized(network, [example.text for example in batch])
     exits = network(tokens.ids, tokens.mask, torch.tensor([example.corpus for example in batch]))
     scores, marks = (torch.stack(each) for each in zip(*exits, strict=True))
     of_scores, of_spans = _of_scores(network.layout, batch, scores), _of_spans(network.layout, batch, tokens, marks)
     by_exit = (of_scores + _SPAN_WEIGHT * of_spans) / len(batch)
-    return by_exit[-1] + _EARLY_EXIT_WEIGHT * by_exit[:-1].sum()
+    loss = by_exit[-1] + _EARLY_EXIT_WEIGHT * by_exit[:-1].sum()
+    loss.backward()
+    return loss.item()
 
 
 def _of_scores(layout: Layout, batch: Sequence[Example], scores: Tensor) -> Tensor:

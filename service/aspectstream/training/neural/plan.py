@@ -8,17 +8,22 @@ from msgspec import Meta, Struct
 
 from aspectstream.errors import UserError
 
+TEACHER = "teacher"
+
 _Count = Annotated[int, Meta(ge=1)]
 _Amount = Annotated[float, Meta(ge=0)]
 
 
 class NetworkPlan(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     encoder: str
-    """A BERT or RoBERTa model: its name on Hugging Face, or a folder."""
+    """A BERT or RoBERTa model on Hugging Face or in a folder, a bundled domain, a neural model folder, or "teacher"."""
     widths: tuple[_Count, ...] = ()
     """The feed-forward width of each layer to keep, from the first. When empty, the encoder stays whole."""
+    heads: tuple[_Count, ...] = ()
+    """How many attention heads each layer keeps."""
     early_exits: tuple[_Count, ...] = ()
     """After how many layers a sentence may be answered, if the network is sure by then."""
+    frozen_embeddings: bool = False
     frozen_layers: int = 0
     dropout: _Amount = 0.1
     rate: _Amount

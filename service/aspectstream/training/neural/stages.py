@@ -4,13 +4,15 @@ import hashlib
 import logging
 import random
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 import torch
 import transformers
+from msgspec.structs import replace
 
-from aspectstream.engines.neural.encoder import Encoder
+from aspectstream.engines.neural.encoder import Encoder, stage_file
 from aspectstream.engines.neural.engine import THRESHOLDS
 from aspectstream.engines.neural.outputs import Layout
 from aspectstream.events import Review
@@ -20,9 +22,9 @@ from aspectstream.training.neural.examples import Example, from_labels
 from aspectstream.training.neural.export import export
 from aspectstream.training.neural.fitting import fit
 from aspectstream.training.neural.lessons import labelled_lessons, student_lessons
-from aspectstream.training.neural.narrowing import narrow
 from aspectstream.training.neural.network import Network
-from aspectstream.training.neural.plan import NetworkPlan, Plan
+from aspectstream.training.neural.plan import TEACHER, NetworkPlan, Plan
+from aspectstream.training.neural.pretrained import model_folder
 from aspectstream.training.neural.thresholds import learn_thresholds
 from aspectstream.training.neural.transfer import choose_sentences, label
 from aspectstream.training.splits import Corpus
@@ -30,8 +32,6 @@ from aspectstream.training.splits import Corpus
 log = logging.getLogger(__name__)
 
 WEIGHTS = "weights.safetensors"
-
-_NARROWING_SAMPLE = 1500
 
 
 def train_neural(
@@ -46,29 +46,31 @@ def train_neural(
     transformers.logging.disable_progress_bar()
     layout = Layout(len(aspects))
     training = [_examples(corpus.training, aspects, number) for number, corpus in enumerate(corpora)]
-    development = [_examples(corpus.development, aspects, 0) for corpus in corpora]
+    development = [[_examples([review], aspects, 0) for review in corpus.development] for corpus in corpora]
 
     def trained(name: str, sizes: NetworkPlan, lessons: list[Timed], rng: random.Random) -> tuple[Network, Path]:
         torch.manual_seed(plan.seed)
         network = Network(sizes, aspects, len(corpora))
         batches = in_batches(lessons, network, sizes.batch_size, rng)
-        narrow(network, sizes.widths, [each.text for _, each in lessons[:: len(lessons) // _NARROWING_SAMPLE + 1]])
         own = checkpoints / f"{name}-{_digest(sizes, aspects, lessons)}"
         own.mkdir(parents=True, exist_ok=True)
-        fit(network, batches, sizes.rate, own / WEIGHTS)
+        fit(network, batches, sizes, own / WEIGHTS)
         return network, own
 
     transfer: list[Example] = []
-    if unlabelled:
+    sizes = plan.student
+    if unlabelled or sizes.encoder == TEACHER:
         rng = random.Random(plan.seed)
         teacher, own = trained("teacher", plan.teacher, labelled_lessons(training, plan.teacher, rng), rng)
         export(teacher, own)
-        known = {fingerprint(example.text) for corpus in (*training, *development) for example in corpus}
+        known = {fingerprint(example.text) for examples in chain(training, *development) for example in examples}
         texts = choose_sentences(unlabelled, known, plan.transfer_sentences, random.Random(plan.seed))
         transfer = list(label(Encoder(own, torch.get_num_threads()), texts, layout, own))
+        if sizes.encoder == TEACHER:
+            sizes = replace(sizes, encoder=str(own))
 
     rng = random.Random(plan.seed)
-    student, _ = trained("student", plan.student, student_lessons(training, transfer, plan, rng), rng)
+    student, _ = trained("student", sizes, student_lessons(training, transfer, plan, rng), rng)
     export(student, folder)
     log.info("learning thresholds")
     thresholds = learn_thresholds(Encoder(folder), development, layout, plan.tolerated_loss)
@@ -81,6 +83,8 @@ def _examples(reviews: Iterable[LabelledReview], aspects: Sequence[str], corpus:
 
 def _digest(sizes: NetworkPlan, aspects: Sequence[str], lessons: Iterable[Timed]) -> str:
     """Names a checkpoint, so that training with other data or sizes never resumes from it."""
+    if folder := model_folder(sizes.encoder):
+        sizes = replace(sizes, encoder=hashlib.sha256((folder / stage_file(0)).read_bytes()).hexdigest())
     digest = hashlib.sha256(msgspec.json.encode([sizes, aspects]))
     for _, example in lessons:
         digest.update(example.text.encode() + example.pairs.tobytes())

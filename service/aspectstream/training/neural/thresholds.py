@@ -1,6 +1,7 @@
 """Learns the neural engine's thresholds on development sentences, with the quantised graphs that will ship."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate, pairwise
 from statistics import mean
 
 import numpy as np
@@ -8,12 +9,13 @@ from msgspec.structs import replace
 
 from aspectstream.engines.neural.encoder import Encoder
 from aspectstream.engines.neural.outputs import TARGET, Layout
-from aspectstream.engines.neural.proposals import NeuralProposal, Scored, Thresholds, detect
+from aspectstream.engines.neural.proposals import NeuralProposal, Scored, Thresholds, detect, moods
 from aspectstream.evaluation.scores import f1
 from aspectstream.events import POLARITIES
 from aspectstream.training.neural.examples import Example
 
 _LOG_ODDS = (0.0, -0.25, 0.25, -0.5, 0.5, -0.75, 0.75)
+_MOODS = (0.0, 0.5, 1.0, 1.5)
 _GATES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
 _FIRST_DOUBTS = tuple(step / 50 for step in range(26))
 # The deeper a sentence has gone, the less the remaining layers can add.
@@ -23,8 +25,9 @@ _DOUBT_GROWTH = 1.5
 class _Trial:
     """One corpus with every stage's answer, so that trying a threshold needs no more inference."""
 
-    def __init__(self, encoder: Encoder, examples: Sequence[Example], layout: Layout) -> None:
-        self._examples, self._layout = examples, layout
+    def __init__(self, encoder: Encoder, reviews: Sequence[Sequence[Example]], layout: Layout) -> None:
+        self._examples = examples = [example for review in reviews for example in review]
+        self._bounds, self._layout = list(pairwise(accumulate(map(len, reviews), initial=0))), layout
         self._stages = []
         for example in examples:
             encoding = encoder.tokenizer.encode(example.text)
@@ -51,17 +54,20 @@ class _Trial:
 
     def _found(self, thresholds: Thresholds) -> dict[tuple[int, int, int], NeuralProposal]:
         found: dict[tuple[int, int, int], NeuralProposal] = {}
-        for number, stages in enumerate(self._stages):
+        answers = []
+        for stages in self._stages:
             early = zip(stages, thresholds.most_doubt, strict=False)
-            scored = next((scored for (doubt, scored), limit in early if doubt < limit), stages[-1][1])
+            answers.append(next((scored for (doubt, scored), limit in early if doubt < limit), stages[-1][1]))
+        around = (mood for start, stop in self._bounds for mood in moods(answers[start:stop], self._layout))
+        for number, (scored, mood) in enumerate(zip(answers, around, strict=True)):
             for aspect in detect(scored, self._layout, thresholds):
-                proposal = NeuralProposal("", aspect, scored, self._layout, thresholds)
+                proposal = NeuralProposal("", aspect, scored, mood, self._layout, thresholds)
                 found |= {(number, aspect, POLARITIES.index(each)): proposal for each in proposal.polarities}
         return found
 
 
 def learn_thresholds(
-    encoder: Encoder, corpora: Sequence[Sequence[Example]], layout: Layout, tolerated_loss: float
+    encoder: Encoder, corpora: Sequence[Sequence[Sequence[Example]]], layout: Layout, tolerated_loss: float
 ) -> Thresholds:
     """One at a time, for the mean F1 of the corpora; then the earliest exits that cost at most `tolerated_loss`."""
     trials = [_Trial(encoder, corpus, layout) for corpus in corpora]
@@ -73,7 +79,7 @@ def learn_thresholds(
         return [replace(best, **{name: value}) for value in values]
 
     best = Thresholds(gate=0.3)
-    for name, values in (("presence", _LOG_ODDS), ("gate", _GATES), ("second_polarity", _LOG_ODDS)):
+    for name, values in (("mood", _MOODS), ("presence", _LOG_ODDS), ("gate", _GATES), ("second_polarity", _LOG_ODDS)):
         best = max(candidates(name, values), key=lambda each: score(_Trial.pair_f1, each))
     least = score(_Trial.pair_f1, best) - tolerated_loss
     early = range(encoder.stage_count - 1)
