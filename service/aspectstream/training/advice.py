@@ -40,4 +40,4 @@ def advice(training: Sequence[LabelledReview], examples: dict[str, int], held_ou
             "Add some with an empty aspect."
         )
     if held_out_sentences < _FEWEST_TO_SCORE:
-        yield f"The scores rest on only {held_out_sentences} held-out sentences, so they are rough."
+        yield f"Only {held_out_sentences} texts were held out, so the scores and each opinion's confidence are rough."

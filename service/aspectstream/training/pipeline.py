@@ -20,6 +20,7 @@ from aspectstream.model_folder import CARD, EngineName, Manifest, ModelFolder
 from aspectstream.ontology import Ontology, bundled_files
 from aspectstream.policy import Policy
 from aspectstream.training.card import assessment, card
+from aspectstream.training.placing import by_sentence
 from aspectstream.training.splits import Corpus, split_corpora
 from aspectstream.training.tuning import learn_policy
 
@@ -47,16 +48,16 @@ def train(job: Job, trainer: Trainer) -> str:
         raise UserError(f"{job.output} is not empty: remove it, or choose another --output")
     labelled = _spelled_alike(job.files)
     corpora = split_corpora(labelled)
-    training = [review for corpus in corpora for review in corpus.training]
-    aspects = aspects_of(training)
+    aspects = aspects_of(review for corpus in corpora for review in corpus.training)
     development = [_within(aspects, corpus.development) for corpus in corpora]
-    corpora = [corpus._replace(development=part) for corpus, part in zip(corpora, development, strict=True)]
     if not any(map(aspects_of, development)):
         raise UserError(
             "too few labels to train on some reviews and tune on the others: "
             "give at least 50 sentences, from as many reviews as you can"
         )
     ontology = Ontology.load(bundled_files(job.domain), job.ontologies, aspects)
+    # Scores are on `development`, as it was labelled; all that is learned is learned by sentence.
+    corpora = [by_sentence(Corpus(corpus.training, part)) for corpus, part in zip(corpora, development, strict=True)]
 
     draft = job.output.with_name(f".{job.output.name}.draft")
     shutil.rmtree(draft, ignore_errors=True)
@@ -74,7 +75,8 @@ def train(job: Job, trainer: Trainer) -> str:
         complaint_priors=_complaint_priors(labelled[0], aspects, ontology),
     )
     log.info("learning when the ontology should decide")
-    policy = learn_policy(Analyzer(ModelFolder(draft, manifest)), [each for part in development for each in part])
+    tuning = [review for corpus in corpora for review in corpus.development]
+    policy = learn_policy(Analyzer(ModelFolder(draft, manifest)), tuning)
     folder = ModelFolder(draft, replace(manifest, policy=policy))
     folder.save()
 
@@ -85,7 +87,7 @@ def train(job: Job, trainer: Trainer) -> str:
     scores = assessment(
         reports={name: report_of(analyzer, part) for name, part in zip(names, outcomes, strict=True)},
         pooled=report_of(analyzer, list(chain(*outcomes))),
-        training=training,
+        training=[review for corpus in corpora for review in corpus.training],
         aspects=aspects_of(chain(*labelled)),
     )
     (draft / CARD).write_text(card(manifest, names, [file.name for file in job.unlabelled], scores, job.notes), "utf-8")
