@@ -3,7 +3,7 @@ PORT ?= 9092
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 
-.PHONY: install install-dev demo test lint kafka soak generate pins
+.PHONY: install install-dev demo test lint kafka soak studies generate pins
 
 install: .venv/.installed
 	@:
@@ -30,6 +30,11 @@ soak: install
 	deploy/install-tools.sh java mvn
 	$(BIN)/python -m soak $(SOAK)
 	$(BIN)/python -m soak --exactly-once $(SOAK)
+
+# Needs CORPORA. STUDIES names the parts to run; by default all but neural.
+studies: install-dev
+	@deploy/install-tools.sh java >&2
+	@$(BIN)/python -m aspectstream.studies --plot docs/accuracy-against-data.png $(STUDIES)
 
 # The JSON Schemas, the AsyncAPI file and the table of settings.
 generate: install-dev

@@ -1,0 +1,1 @@
+"""Dosoula et al., "Detection of Multiple Implicit Features per Sentence in Consumer Review Data"."""

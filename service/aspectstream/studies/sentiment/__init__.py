@@ -1,0 +1,1 @@
+"""Schouten and Frasincar, "Ontology-Driven Sentiment Analysis of Product and Service Aspects"."""
