@@ -18,7 +18,7 @@ LAYERS = [
     ["engines", "model_folder", "policy"],
     HELPERS,
     ["analyzer", "domains", "__init__"],
-    ["files", "kafka"],
+    ["files", "kafka", "suggestions"],
     ["worker", "alerts"],
     ["web"],
     ["demo"],

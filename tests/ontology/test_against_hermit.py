@@ -17,7 +17,7 @@ POLARITIES = {"Positive", "Negative", "Neutral"}
 
 
 def knowledge_of(paths):
-    return Knowledge([read_statements(path, read_triples(path, path.read_bytes()), False) for path in paths], [])
+    return Knowledge([read_statements(path, read_triples(path, path.read_bytes()), False) for path in paths], [], [])
 
 
 def hermit(paths, intersections=()):

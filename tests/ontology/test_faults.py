@@ -73,11 +73,19 @@ def test_a_users_aspects_are_checked_against_the_models(small_base, turtle):
     assert len(find_faults(*files)) == 1
 
 
-def test_a_class_without_words_is_warned_of(small_base, turtle, caplog):
-    files = [small_base], [turtle(":Kottu rdfs:subClassOf :Food .")]
+@pytest.mark.parametrize(
+    ("entries", "message"),
+    [
+        (":Kottu rdfs:subClassOf :Food .", "Kottu: no word leads to it"),
+        (':Chewy rdfs:subClassOf :Quality ; :lex "chewy" .', "Chewy: no axiom is about it"),
+        (':Smoke rdfs:subClassOf :Suspect ; :lex "smoke" .', "Smoke: no axiom is about it"),
+    ],
+)
+def test_a_class_that_does_nothing_is_warned_of(small_base, turtle, caplog, entries, message):
+    files = [small_base], [turtle(entries)]
     Ontology.load(*files)
     assert caplog.messages == find_faults(*files)
-    assert "Kottu: no word leads to it" in caplog.text
+    assert message in caplog.text
 
 
 @pytest.mark.parametrize("domain", ["restaurants", "unknown"])

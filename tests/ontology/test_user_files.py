@@ -111,3 +111,28 @@ def test_a_later_file_can_move_an_aspect_to_another_theme(with_entries):
 
 def test_a_domain_has_its_bundled_file_in_any_letter_case():
     assert [path.name for path in bundled_files("Restaurants")] == ["core.ttl", "restaurants.ttl"]
+
+
+@pytest.mark.parametrize(
+    ("stored", "given", "text"),
+    [
+        (':A rdfs:subClassOf :Negative ; :lex "wild" .', ':B rdfs:subClassOf :Positive ; :lex "wild" .', "wild soup"),
+        (
+            ':A rdfs:subClassOf :Negative ; :lex "zinged" .',
+            ':B rdfs:subClassOf :Positive ; :verb "zing" .',
+            "it zinged",
+        ),
+        (
+            "[ owl:intersectionOf (:Cold :Food) ] rdfs:subClassOf :Negative .",
+            "[ owl:intersectionOf (:Cold :Food) ] rdfs:subClassOf :Positive .",
+            "cold soup",
+        ),
+    ],
+)
+def test_a_given_file_overrules_one_that_a_model_folder_keeps(small_base, turtle, stored, given, text):
+    def ruling(*files):
+        verdict = Ontology.load([small_base], files, stored_files=[turtle(stored, "kept.ttl")]).read(text).verdict(FOOD)
+        return verdict.polarities, verdict.by_user
+
+    assert ruling() == ({"negative"}, True)
+    assert ruling(turtle(given)) == ({"positive"}, True)

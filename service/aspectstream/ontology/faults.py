@@ -127,8 +127,21 @@ def _idle_axioms(knowledge: Knowledge, tables: Tables) -> Iterator[str]:
                 )
 
 
-def wordless_classes(knowledge: Knowledge) -> list[str]:
-    """A user's classes that no word leads to. They hide nothing, so loading only warns of them."""
+def warnings_of(knowledge: Knowledge) -> list[str]:
+    """A user's classes that do nothing. They hide nothing, so loading only warns of them."""
+    return [*_wordless_classes(knowledge), *_classes_without_axioms(knowledge)]
+
+
+def _classes_without_axioms(knowledge: Knowledge) -> Iterator[str]:
+    by_themselves = {*POLARITY_OF, vocabulary.CRITICAL, vocabulary.IGNORED, vocabulary.HARMLESS}
+    for name, path in sorted({each.concept: each.path for each in knowledge.entries if each.by_user}.items()):
+        classes = knowledge.superclasses(name)
+        needs_axiom = classes & {vocabulary.QUALITY, vocabulary.SUSPECT} and classes.isdisjoint(by_themselves)
+        if needs_axiom and not knowledge.reasoner.intersections(classes):
+            yield f"{path}: {display_name(name)}: no axiom is about it, so its words never count; add one, or remove it"
+
+
+def _wordless_classes(knowledge: Knowledge) -> list[str]:
     reached = vocabulary.RESERVED.union(
         *(knowledge.superclasses(each.concept) for each in knowledge.annotations),
         *(knowledge.superclasses(rule.conclusion) for rule in knowledge.rules if len(rule.premises) > 1),

@@ -18,10 +18,14 @@ class Knowledge:
     """A user's file extends the classes that it names. One that it gives both words and a superclass is its own, even
     under a bundled name, so that nobody has to know which names are taken."""
 
-    def __init__(self, base: Sequence[Statements], user: Sequence[Statements]) -> None:
+    def __init__(self, base: Sequence[Statements], stored: Sequence[Statements], given: Sequence[Statements]) -> None:
+        user = [*stored, *given]
         _rename(user, _redefined(base, user))
         self.base, self.user = base, user
         self.rules = [rule for each in (*base, *user) for rule in each.rules]
+        self.given_rules = {rule for each in given for rule in each.rules}
+        self.given_annotations = {annotation for each in given for annotation in each.annotations}
+        """These and `given_rules` outrank what a model folder keeps of the user's."""
         self.reasoner = Reasoner(self.rules)
         self.base_reasoner = Reasoner(rule for rule in self.rules if not rule.by_user) if user else self.reasoner
         self.annotations = [annotation for each in (*base, *user) for annotation in each.annotations]

@@ -1,6 +1,6 @@
 """From entries to every phrase that they stand for, with the user's over the bundled ones."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import NamedTuple
 
 from aspectstream.ontology.forms import INFLECTIONS, comparatives, plurals, spellings
@@ -14,18 +14,23 @@ class Meaning(NamedTuple):
     comparative: bool = False
 
 
-def expand(entries: Iterable[Annotation], is_target: Callable[[str], bool]) -> dict[str, Meaning]:
-    """A phrase as written outranks an inflection of another, and anything of the user's outranks the rest."""
+def expand(
+    entries: Iterable[Annotation], is_target: Callable[[str], bool], latest: Container[Annotation] = ()
+) -> dict[str, Meaning]:
+    """A phrase as written outranks an inflection of another. The user's outrank the rest, and the `latest` all."""
     entries = list(entries)
     written, inflected = _layers([each for each in entries if not each.by_user], is_target)
-    user_written, user_inflected = _layers([each for each in entries if each.by_user], is_target)
-    # A user's "wait" takes over "waited", but not "waiter".
-    user_inflected = {
-        phrase: meaning
-        for phrase, meaning in user_inflected.items()
-        if phrase not in written or not is_target(written[phrase].concepts[0]) or is_target(meaning.concepts[0])
-    }
-    return inflected | written | user_inflected | user_written
+    meanings = inflected | written
+    for is_latest in (False, True):
+        own = [each for each in entries if each.by_user and (each in latest) == is_latest]
+        user_written, user_inflected = _layers(own, is_target)
+        for phrase, meaning in user_inflected.items():
+            # A user's "wait" takes over "waited", but not "waiter".
+            if phrase not in written or not is_target(written[phrase].concepts[0]) or is_target(meaning.concepts[0]):
+                meanings[phrase] = meaning
+        meanings |= user_written
+        written |= user_written
+    return meanings
 
 
 def _layers(

@@ -5,13 +5,14 @@ import logging
 import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from aspectstream.bundled import ONTOLOGIES
 from aspectstream.errors import UserError
 from aspectstream.ontology.clauses import Match
 from aspectstream.ontology.critical import CriticalConcepts
 from aspectstream.ontology.critical_tables import CriticalTables
-from aspectstream.ontology.faults import faults_of, wordless_classes
+from aspectstream.ontology.faults import faults_of, warnings_of
 from aspectstream.ontology.grammar import function_words
 from aspectstream.ontology.knowledge import Knowledge
 from aspectstream.ontology.linking import Parse
@@ -31,19 +32,36 @@ def bundled_files(domain: str) -> list[Path]:
     return [core, *(path for path in ONTOLOGIES.glob("*.ttl") if path.stem == domain.casefold() and path != core)]
 
 
-def find_faults(files: Files, user_files: Files = (), aspects: Collection[str] | None = None) -> list[str]:
+def find_faults(
+    files: Files, user_files: Files = (), aspects: Collection[str] | None = None, stored_files: Files = ()
+) -> list[str]:
     """Everything that would make `Ontology.load` refuse these files, or warn of them."""
-    compilation = _Compilation(files, user_files, aspects)
-    return compilation.faults + wordless_classes(compilation.knowledge)
+    compilation = Compilation(Sources(tuple(files), tuple(user_files), aspects, tuple(stored_files)))
+    return compilation.faults + warnings_of(compilation.knowledge)
 
 
-class _Compilation:
-    def __init__(self, files: Files, user_files: Files, aspects: Collection[str] | None) -> None:
+class Sources(NamedTuple):
+    """What an ontology is compiled from."""
+
+    files: tuple[Path | str, ...]
+    user_files: tuple[Path | str, ...]
+    aspects: Collection[str] | None
+    stored_files: tuple[Path | str, ...] = ()
+    """A user's files that a model folder keeps. They lie between the other two kinds."""
+
+
+class Compilation:
+    """Files with all their classes and faults, of which an `Ontology` keeps only what reading needs."""
+
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
         self.faults: list[str] = []
         self.digest = hashlib.sha256()
-        self.knowledge = Knowledge(self._read(files, by_user=False), self._read(user_files, by_user=True))
+        base = self._read(sources.files, by_user=False)
+        stored = self._read(sources.stored_files, by_user=True)
+        self.knowledge = Knowledge(base, stored, self._read(sources.user_files, by_user=True))
         self.tables = Tables(self.knowledge)
-        self.faults += faults_of(self.knowledge, self.tables, aspects)
+        self.faults += faults_of(self.knowledge, self.tables, sources.aspects)
 
     def _read(self, paths: Files, by_user: bool) -> list[Statements]:
         files = []
@@ -60,8 +78,13 @@ class _Compilation:
 class Ontology:
     """Lookup tables compiled from OWL files. It does not change once loaded, so threads may share it."""
 
-    def __init__(self, knowledge: Knowledge, tables: Tables, digest: str) -> None:
-        self.digest = digest
+    def __init__(self, compilation: Compilation) -> None:
+        if faults := compilation.faults:
+            more = f" (and {len(faults) - 1} more: `aspectstream ontology check` lists them)" if faults[1:] else ""
+            raise UserError(faults[0] + more)
+        knowledge, tables = compilation.knowledge, compilation.tables
+        self.sources = compilation.sources
+        self.digest = compilation.digest.hexdigest()
         self.aspects = sorted({each.value for each in knowledge.annotated(ASPECT)})
         self._summaries = frozenset(each.value for each in knowledge.annotated(SUMMARY_ASPECT))
         self._themes = knowledge.themes()
@@ -72,15 +95,15 @@ class Ontology:
         self._critical = CriticalConcepts(CriticalTables(knowledge, tables), knowledge.reasoner, Phrases(grammar))
 
     @classmethod
-    def load(cls, files: Files, user_files: Files = (), aspects: Collection[str] | None = None) -> "Ontology":
-        """Lay `user_files` over `files`. They may name only `aspects`, by default those of `files`."""
-        compilation = _Compilation(files, user_files, aspects)
-        if faults := compilation.faults:
-            more = f" (and {len(faults) - 1} more: `aspectstream ontology check` lists them)" if faults[1:] else ""
-            raise UserError(faults[0] + more)
-        for warning in wordless_classes(compilation.knowledge):
+    def load(
+        cls, files: Files, user_files: Files = (), aspects: Collection[str] | None = None, stored_files: Files = ()
+    ) -> "Ontology":
+        """Lay `user_files` over `stored_files` over `files`. They may name only `aspects`, by default the latter's."""
+        compilation = Compilation(Sources(tuple(files), tuple(user_files), aspects, tuple(stored_files)))
+        ontology = cls(compilation)
+        for warning in warnings_of(compilation.knowledge):
             logging.getLogger(__name__).warning(warning)
-        return cls(compilation.knowledge, compilation.tables, compilation.digest.hexdigest())
+        return ontology
 
     def theme(self, aspect: str) -> str:
         """The ontology's theme for an aspect, or else the first part of its name."""

@@ -29,7 +29,7 @@ class _Claim(NamedTuple):
 class Reading:
     """Clauses are read when first needed, so a sentence that nobody wants a verdict on never costs a parse."""
 
-    __slots__ = ("_claims", "_clauses", "_critical", "_matches", "_parse", "_summaries", "_tokens")
+    __slots__ = ("_claims", "_clauses", "_critical", "_parse", "_summaries", "matches", "tokens")
 
     def __init__(
         self,
@@ -39,7 +39,7 @@ class Reading:
         summaries: frozenset[str],
         parse: Parse | None,
     ) -> None:
-        self._tokens, self._matches, self._critical, self._parse = tokens, matches, critical, parse
+        self.tokens, self.matches, self._critical, self._parse = tokens, matches, critical, parse
         self._summaries = summaries
         self._clauses: list[Clause] = []
         self._claims: list[_Claim] | None = None
@@ -59,12 +59,12 @@ class Reading:
         judged = (mention for claim in self._bearing_on(aspect) for mention in claim.mentions)
         mentions = [each for each in dict.fromkeys(judged) if aspect in each.aspects or aspect in each.related]
         mentions = mentions or [each for clause in self._clauses for each in clause.mentions if aspect in each.aspects]
-        return sorted(self._tokens.locate(each.start, each.end) for each in mentions)
+        return sorted(self.tokens.locate(each.start, each.end) for each in mentions)
 
     @property
     def user_aspects(self) -> list[str]:
         """The aspects that the user's own entries name or imply here."""
-        if not any([sense.customised for _, _, sense in self._matches]):
+        if not any([sense.customised for _, _, sense in self.matches]):
             return []
         claims = self._read()
         named = (claim.aspects for claim in claims if claim.by_user or any(each.by_user for each in claim.mentions))
@@ -74,13 +74,13 @@ class Reading:
     @property
     def user_fallback(self) -> list[str]:
         """The summary aspects, if a user's word judges something unnamed: for a sentence that has no other aspect."""
-        if not any([sense.by_user for _, _, sense in self._matches]):
+        if not any([sense.by_user for _, _, sense in self.matches]):
             return []
         return sorted(self._summaries) if any(claim.by_user and not claim.aspects for claim in self._read()) else []
 
     @property
     def critical(self) -> list[Cue]:
-        return self._critical.find(self._tokens, self._matches)
+        return self._critical.find(self.tokens, self.matches)
 
     def _bearing_on(self, aspect: str) -> list[_Claim]:
         """The claims on this very aspect, or else those that may be. The user's displace the others."""
@@ -106,8 +106,8 @@ class Reading:
 
     def _read(self) -> list[_Claim]:
         if self._claims is None:
-            self._clauses = read_clauses(self._tokens.words, self._matches)
-            links = link(self._tokens, self._clauses, self._parse)
+            self._clauses = read_clauses(self.tokens.words, self.matches)
+            links = link(self.tokens, self._clauses, self._parse)
             self._claims = [claim for each in links if (claim := self._claim(*each))]
         return self._claims
 
@@ -116,8 +116,8 @@ class Reading:
         polarity = _OPPOSITE.get(sense.polarity) if remark.negated else sense.polarity
         if polarity is None:
             return None
-        start, end = self._tokens.locate(remark.start, remark.end)
-        if self._tokens.text[start - 1 : start] + self._tokens.text[end : end + 1] in _SCARE_QUOTES:
+        start, end = self.tokens.locate(remark.start, remark.end)
+        if self.tokens.text[start - 1 : start] + self.tokens.text[end : end + 1] in _SCARE_QUOTES:
             return None
         mentions = (mention, *mention.group) if mention else ()
         aspects: tuple[str, ...] = ()

@@ -18,7 +18,8 @@ class Tables:
         self._knowledge = knowledge
         self.is_target = cache(lambda concept: self._role(knowledge.superclasses(concept)) == "target")
         is_read = cache(lambda concept: not _is_only_critical(knowledge.superclasses(concept)))
-        self.meanings = expand((each for each in knowledge.entries if is_read(each.concept)), self.is_target)
+        entries = (each for each in knowledge.entries if is_read(each.concept))
+        self.meanings = expand(entries, self.is_target, knowledge.given_annotations)
         for phrase in self.meanings.keys() & _IRREGULAR_COMPARATIVES:
             self.meanings[phrase] = self.meanings[phrase]._replace(comparative=True)
         self.senses = {meaning: self._sense(meaning) for meaning in dict.fromkeys(self.meanings.values())}
@@ -68,7 +69,8 @@ class Tables:
         rules = [(rule.premises - word.classes, rule) for rule in self._knowledge.reasoner.intersections(word.classes)]
         for target in targets if rules else ():
             if fired := [rule for missing, rule in rules if missing <= target.classes]:
-                self._conclude(word, target, [rule for rule in fired if rule.by_user] or fired)
+                given = [rule for rule in fired if rule in self._knowledge.given_rules]
+                self._conclude(word, target, given or [rule for rule in fired if rule.by_user] or fired)
 
     def _conclude(self, word: Sense, target: Sense, rules: list[Rule]) -> None:
         """An axiom overrules a word's own polarity, and a user's axiom overrules a bundled one."""

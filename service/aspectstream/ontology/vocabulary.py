@@ -7,9 +7,10 @@ NOTHING = "Nothing"
 IGNORED = "Ignored"
 EXPECTED = "TakenForGranted"
 TARGET = "Target"
+QUALITY = "Quality"
 # The names that end in Mention are the study's.
 TARGETS = frozenset({TARGET, "EntityMention"})
-QUALITIES = frozenset({"Quality", "PropertyMention", "ActionMention"})
+QUALITIES = frozenset({QUALITY, "PropertyMention", "ActionMention"})
 
 CRITICAL = "Critical"
 SUSPECT = "Suspect"
