@@ -93,6 +93,7 @@ def test_labels_of_whole_reviews_teach_which_sentence_is_about_what(tmp_path):
     ("rows", "flags", "cause"),
     [
         ([["The lid is great.", "lid", "positive"]], [], "too few labels"),
+        ([[f"Part {n} is great.", f"part {n}", "positive"] for n in range(700)], [], "a model at most 500"),
         (opinion_rows(KETTLES), ["--engine", "classic", "--unlabelled", "more.csv"], "leave out --engine classic"),
         (opinion_rows(KETTLES), ["--unlabelled", "more.csv"], "as in --unlabelled-text-field"),
         (opinion_rows(KETTLES), ["--unlabelled", "more.csv", "--unlabelled-text-field", "note"], "has no reviews"),

@@ -25,7 +25,8 @@ def report_view(report: Report, file_name: str) -> str:
     sections = [
         printable(report.model),
         as_table({file_name: report}, with_intervals=True),
-        "In brackets: the 95% interval. Polarity is the accuracy when the aspect is given.",
+        "In brackets: the 95% interval."
+        + (" Polarity is the accuracy with the aspect given." if report.aspects else ""),
         _parts("Theme", report.themes, _PAIR_COLUMNS),
         _parts("Aspect", report.aspects, _PAIR_COLUMNS),
         _parts("Target", report.kinds, _KIND_COLUMNS),

@@ -26,6 +26,8 @@ from aspectstream.training.tuning import learn_policy
 
 log = logging.getLogger(__name__)
 
+MOST_ASPECTS = 500
+
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
@@ -49,6 +51,11 @@ def train(job: Job, trainer: Trainer) -> str:
     labelled = _spelled_alike(job.files)
     corpora = split_corpora(labelled)
     aspects = aspects_of(review for corpus in corpora for review in corpus.training)
+    if len(aspects) > MOST_ASPECTS:
+        raise UserError(
+            f"the labels have {len(aspects)} aspects, and a model at most {MOST_ASPECTS}. "
+            "If those are words of the texts, name the column of their categories with --aspect-field"
+        )
     development = [_within(aspects, corpus.development) for corpus in corpora]
     if not any(map(aspects_of, development)):
         raise UserError(

@@ -111,7 +111,7 @@ def test_what_is_ambiguous_is_refused_with_its_cause(read, content, cause):
 
 def test_labels_as_people_type_them(read):
     file = read(
-        "text,aspect,polarity\nA.,Fit#Arm, POS\nB., fit # arm ,neg\nC.,Fit#Arm,NEU \nD.,FIT#ARM,Conflict\n"
+        "text,aspect,polarity\nA.,Fit#Arm, POS\nB., fit # arm ,neg\nC.,Fit#Arm,NEU. \nD.,FIT#ARM,Conflict\n"
         "E.,value  for money,mixed\nF.,none,\nG.,N/A,n/a\nH.,,neutral\nI.\n"
     )
     assert aspects_of(file.reviews) == ["Fit#Arm", "value for money"]
@@ -120,6 +120,16 @@ def test_labels_as_people_type_them(read):
         *(["positive"], ["negative"], ["neutral"], both, both),
         *[[]] * 4,
     ]
+
+
+def test_spaces_and_curly_quotes_part_neither_rows_nor_a_target_from_its_text(read):
+    file = read("text,aspect,polarity,target\nMen’s cut.,a,pos,men's\n Men’s\u00a0 cut. ,b,pos,cut")
+    assert by_text(file) == {"Men’s cut.": [Label("a", "positive", ((0, 5),)), Label("b", "positive", ((6, 9),))]}
+
+
+def test_a_quote_may_start_at_an_apostrophe_but_not_inside_a_word(read):
+    file = read("text,aspect,polarity,evidence\nI'd rebuy and buy.,a,pos,'d rebuy\nI'd rebuy and buy.,b,pos,buy")
+    assert [label.evidence for label in labels_of(file.reviews)] == [((1, 9),), ((14, 17),)]
 
 
 def test_signs_are_polarities(read):

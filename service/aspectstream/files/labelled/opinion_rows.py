@@ -90,9 +90,10 @@ def _text(cell: Any) -> str:
     if is_absent(cell):
         raise ValueError("the text is missing: repeat it in the row of each of its opinions")
     try:
-        text = unicodedata.normalize("NFC", "\n".join(cells.read_words(cell).strip().splitlines()))
+        lines = cells.read_words(cell).strip().splitlines()
     except ValueError:
         raise ValueError("the text must be a string") from None
+    text = unicodedata.normalize("NFC", "\n".join(" ".join(line.split()) for line in lines))
     if len(text) > (most := Limits().max_text_chars):
         raise ValueError(f"the text has more than {most} characters")
     return text

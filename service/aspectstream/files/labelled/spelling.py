@@ -22,6 +22,8 @@ _POLARITIES: dict[str, tuple[Polarity, ...]] = {
 }
 _NOTHING = frozenset({"none", "null", "n/a", "#n/a", "na", "nan", "-"})
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
+_OUTSIDE_A_WORD = r"(?!(?<=\w)\w)"
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _LONGEST_ASPECT = 100
 
 
@@ -32,7 +34,7 @@ def is_nothing(cell: Any) -> bool:
 
 def read_polarities(cell: Any) -> tuple[Polarity, ...]:
     """One polarity, or two for a mixed opinion."""
-    word = str(cell).strip().lower()
+    word = unicodedata.normalize("NFKC", str(cell)).strip().lower().removesuffix(".")
     if word in _POLARITIES:
         return _POLARITIES[word]
     if is_absent(cell):
@@ -55,7 +57,8 @@ def read_aspect(cell: Any) -> str:
 
 def find_words(words: str, text: str, near: int = 0) -> Range | None:
     """Where the text has these whole words: in their own letter case if it can, and as close to `near` as it can."""
-    pattern = r"(?<!\w)" + r"\s+".join(map(re.escape, words.split())) + r"(?!\w)"
+    words, text = words.translate(_STRAIGHT), text.translate(_STRAIGHT)
+    pattern = _OUTSIDE_A_WORD + r"\s+".join(map(re.escape, words.split())) + _OUTSIDE_A_WORD
     found = list(re.finditer(pattern, text)) or list(re.finditer(pattern, text, re.IGNORECASE))
     return min((each.span() for each in found), key=lambda span: abs(span[0] - near), default=None)
 
