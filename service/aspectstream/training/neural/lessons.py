@@ -14,20 +14,24 @@ _FIRST_CORPUS_LATENESS = 1.4
 _MISSPELLED_SHARE = 0.12
 
 
-def labelled_lessons(corpora: Sequence[Sequence[Example]], plan: NetworkPlan, rng: random.Random) -> list[Timed]:
+def labelled_lessons(
+    corpora: Sequence[Sequence[Example]], plan: NetworkPlan, least_steps: int, rng: random.Random
+) -> list[Timed]:
     """The first corpus comes more often toward the end, so that its habits of labelling are the ones that stay."""
     passes = [*plan.passes, *plan.passes[-1:] * len(corpora)]
+    steps = sum(len(corpus) * each for corpus, each in zip(corpora, passes, strict=False)) / plan.batch_size
+    more = least_steps / steps if 0 < steps < least_steps else 1
     return [
         timed
         for number, corpus in enumerate(corpora)
-        for timed in spread(corpus, passes[number], rng, 1 if number else _FIRST_CORPUS_LATENESS)
+        for timed in spread(corpus, passes[number] * more, rng, 1 if number else _FIRST_CORPUS_LATENESS)
     ]
 
 
 def student_lessons(
     corpora: Sequence[Sequence[Example]], transfer: Sequence[Example], plan: Plan, rng: random.Random
 ) -> list[Timed]:
-    lessons = labelled_lessons(corpora, plan.student, rng)
+    lessons = labelled_lessons(corpora, plan.student, plan.least_steps, rng)
     for example, weight in zip(transfer, _rarity(transfer), strict=True):
         lessons += spread([example], plan.transfer_passes * weight, rng)
     seen = [example for _, example in lessons]

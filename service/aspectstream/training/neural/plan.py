@@ -45,6 +45,8 @@ class Plan(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         batch_size=32,
         passes=(8,),
     )
+    least_steps: int = 200
+    """With few labels, passes are added until they make this many batches."""
     transfer_sentences: _Count = 60_000
     """The most unlabelled sentences that the teacher labels."""
     transfer_passes: _Amount = 3

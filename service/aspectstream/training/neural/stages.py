@@ -61,7 +61,8 @@ def train_neural(
     sizes = plan.student
     if unlabelled or sizes.encoder == TEACHER:
         rng = random.Random(plan.seed)
-        teacher, own = trained("teacher", plan.teacher, labelled_lessons(training, plan.teacher, rng), rng)
+        lessons = labelled_lessons(training, plan.teacher, plan.least_steps, rng)
+        teacher, own = trained("teacher", plan.teacher, lessons, rng)
         export(teacher, own)
         known = {fingerprint(example.text) for examples in chain(training, *development) for example in examples}
         texts = choose_sentences(unlabelled, known, plan.transfer_sentences, random.Random(plan.seed))

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from aspectstream.engines.neural.encoder import Encoder
 from aspectstream.engines.neural.outputs import TARGET, Layout
 from aspectstream.engines.neural.proposals import NeuralProposal, Scored, Thresholds, detect, moods
+from aspectstream.engines.neural.tokens import SentenceTokenizer
 from aspectstream.evaluation.scores import f1
 from aspectstream.events import POLARITIES
 from aspectstream.training.neural.examples import Example
@@ -25,16 +26,18 @@ _DOUBT_GROWTH = 1.5
 class _Trial:
     """One corpus with every stage's answer, so that trying a threshold needs no more inference."""
 
-    def __init__(self, encoder: Encoder, reviews: Sequence[Sequence[Example]], layout: Layout) -> None:
+    def __init__(
+        self, encoder: Encoder, tokenizer: SentenceTokenizer, reviews: Sequence[Sequence[Example]], layout: Layout
+    ) -> None:
         self._examples = examples = [example for review in reviews for example in review]
         self._bounds, self._layout = list(pairwise(accumulate(map(len, reviews), initial=0))), layout
         self._stages = []
         for example in examples:
-            encoding = encoder.tokenizer.encode(example.text)
+            tokens = tokenizer.tokenize(example.text)
             self._stages.append(
                 [
-                    (float(each.doubt), Scored(example.text, encoding, each.scores[0].tolist(), each.marks[0]))
-                    for each in encoder.answers([encoding.ids])
+                    (each.doubt.item(), Scored(example.text, tokens, each.scores[0].tolist(), each.marks[0]))
+                    for each in encoder.answers([tokens.ids])
                 ]
             )
         self._gold = {(n, *pair) for n, each in enumerate(examples) for pair in np.argwhere(each.pairs).tolist()}
@@ -70,7 +73,8 @@ def learn_thresholds(
     encoder: Encoder, corpora: Sequence[Sequence[Sequence[Example]]], layout: Layout, tolerated_loss: float
 ) -> Thresholds:
     """One at a time, for the mean F1 of the corpora; then the earliest exits that cost at most `tolerated_loss`."""
-    trials = [_Trial(encoder, corpus, layout) for corpus in corpora]
+    tokenizer = SentenceTokenizer(encoder.tokenizer)
+    trials = [_Trial(encoder, tokenizer, corpus, layout) for corpus in corpora]
 
     def score(measure: Callable[[_Trial, Thresholds], float | None], thresholds: Thresholds) -> float:
         return mean([each for trial in trials if (each := measure(trial, thresholds)) is not None] or [0])
