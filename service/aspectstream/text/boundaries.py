@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from aspectstream.text import words
+from aspectstream.text.emoji import EMOJI
 from aspectstream.text.sentence import Range
-
-EMOJI = "\U0001f000-\U0001faff\u2600-\u27bf\u2b50\u2b55\u231a\u231b\u23f0-\u23f3"
 
 _STOPS = ".!?…。！？"
 _BULLETS = "•●▪◦‣"

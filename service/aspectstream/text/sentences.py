@@ -3,8 +3,9 @@
 import re
 
 from aspectstream.events import TextField
-from aspectstream.text.boundaries import EMOJI, sentence_ranges
+from aspectstream.text.boundaries import sentence_ranges
 from aspectstream.text.cleaning import clean
+from aspectstream.text.emoji import EMOJI
 from aspectstream.text.run_ons import pieces
 from aspectstream.text.sentence import Range, Sentence
 

@@ -101,7 +101,7 @@ def test_the_exported_graphs_answer_as_the_network_does(trained):
         np.testing.assert_allclose(answer.scores, scores, atol=0.05)
         np.testing.assert_allclose(answer.marks, marks, atol=0.05)
         assert answer.doubt == pytest.approx(float((-scores[0, network.layout.pairs].abs()).sigmoid().sum()), abs=0.02)
-    assert len(exported.answers(ids, most_doubt=[99])) == 1
+    assert exported.sure_answers(ids, most_doubt=[99])[0][0] == exported.answers(ids)[0].scores[0].tolist()
 
 
 def test_training_goes_on_from_exported_graphs(trained):

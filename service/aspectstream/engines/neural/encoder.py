@@ -1,7 +1,6 @@
 """The ONNX graphs of a model folder. Each stage runs a few more layers, and answers."""
 
 from collections.abc import Sequence
-from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,14 +11,15 @@ from tokenizers import Tokenizer
 
 TOKENIZER = "tokenizer.json"
 STAGE_COUNT = "stages"
-"""A key in each graph's metadata."""
+FIXED_RANGES = "fixed_ranges"
+"""Keys in each graph's metadata."""
 
 Floats = NDArray[np.float32]
 
 
 class Answer(NamedTuple):
     doubt: Floats
-    """One number: how many mistakes the scores expect of themselves."""
+    """How many mistakes the scores expect of themselves."""
     scores: Floats
     marks: Floats
     tokens: Floats
@@ -43,19 +43,40 @@ class Encoder:
         def session(number: int) -> onnxruntime.InferenceSession:
             return onnxruntime.InferenceSession(folder / stage_file(number), options, ["CPUExecutionProvider"])
 
-        self._first = session(0)
-        self.stage_count = int(self._first.get_modelmeta().custom_metadata_map[STAGE_COUNT])
-        self._later = [session(number) for number in range(1, self.stage_count)]
+        first = session(0)
+        metadata = first.get_modelmeta().custom_metadata_map
+        self.stage_count = int(metadata[STAGE_COUNT])
+        self.keeps_sentences_apart = FIXED_RANGES in metadata
+        """Other graphs quantise by the range of a whole call, so its sentences change each other's answers a little."""
+        self._stages = [first, *map(session, range(1, self.stage_count))]
 
-    def answers(self, ids: list[list[int]], most_doubt: Sequence[float] = ()) -> list[Answer]:
-        """For sentences of one length, each stage's answer up to the first with less doubt than its `most_doubt`.
-
-        Activations are quantised with one scale for the whole call, so a result that must not depend on its
-        neighbours needs a call of its own.
-        """
-        answers = [Answer(*self._first.run(None, {"ids": np.array(ids, np.int64)}))]
-        for stage, limit in zip(self._later, chain(most_doubt, repeat(0)), strict=False):
-            if float(answers[-1].doubt) < limit:
-                break
-            answers.append(Answer(*stage.run(None, {"tokens": answers[-1].tokens})))
+    def answers(self, ids: list[list[int]]) -> list[Answer]:
+        """Every stage's answer, for sentences of one length."""
+        answers, feed = [], {"ids": np.array(ids, np.int64)}
+        for stage in self._stages:
+            answers.append(Answer(*stage.run(None, feed)))
+            feed = {"tokens": answers[-1].tokens}
         return answers
+
+    def sure_answers(self, ids: list[list[int]], most_doubt: Sequence[float]) -> list[tuple[list[float], Floats]]:
+        """Each sentence's scores and marks, from the first stage at which it has less doubt than `most_doubt`.
+
+        The sentences have one length, and there may be several only if the graphs keep them apart.
+        """
+        answers = {}
+        waiting, feed = list(range(len(ids))), {"ids": np.array(ids, np.int64)}
+        for number, stage in enumerate(self._stages):
+            doubts, scores, marks, tokens = stage.run(None, feed)
+            limit = most_doubt[number] if number < len(most_doubt) else 0
+            unsure = []
+            for row, doubt in enumerate(doubts.ravel().tolist()):
+                if doubt < limit or stage is self._stages[-1]:
+                    answers[waiting[row]] = scores[row].tolist(), marks[row]
+                else:
+                    unsure.append(row)
+            if not unsure:
+                break
+            if len(unsure) < len(waiting):
+                waiting, tokens = [waiting[row] for row in unsure], tokens.take(unsure, axis=0)
+            feed = {"tokens": tokens}
+        return [answers[place] for place in range(len(ids))]

@@ -1,6 +1,6 @@
 """The neural engine: one pass of a small encoder over each sentence, which stops at the first layer that is sure."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -13,21 +13,23 @@ from aspectstream.engines.engine import Proposal
 from aspectstream.engines.neural.encoder import Encoder
 from aspectstream.engines.neural.outputs import Layout
 from aspectstream.engines.neural.proposals import NeuralProposal, Scored, Thresholds, detect, moods
-from aspectstream.text.boundaries import EMOJI
+from aspectstream.engines.neural.tokens import SentenceTokenizer
 from aspectstream.text.sentence import Sentence
 
 THRESHOLDS = "thresholds.json"
 
-# Small, so that even one review is shared between threads, and is answered sooner.
-_SENTENCES_FOR_A_THREAD = 2
-# The vocabulary has no emoji, and a word that touched one would be unknown with it.
-_EMOJI = re.compile(f"[{EMOJI}]")
+# More would not fit a core's cache.
+_TOKENS_AT_ONCE = 256
+# Handing work to a thread costs about as much as a call, so each gets several: few enough to share out one review.
+_CALLS_FOR_A_THREAD = 2
+_MOST_SHARES = 16
 
 
 class NeuralEngine:
     def __init__(self, folder: Path, aspects: Sequence[str]) -> None:
         self.thresholds = msgspec.json.decode((folder / THRESHOLDS).read_bytes(), type=Thresholds)
         self._encoder = Encoder(folder)
+        self._tokenizer = SentenceTokenizer(self._encoder.tokenizer)
         self._aspects = aspects
         self._layout = Layout(len(aspects))
 
@@ -63,19 +65,33 @@ class NeuralEngine:
         ]
 
     def _score(self, texts: Sequence[str], most_doubt: Sequence[float]) -> list[Scored]:
-        def score(share: Sequence[str]) -> list[Scored]:
-            encodings = [self._encoder.tokenizer.encode(_EMOJI.sub(" ", text)) for text in share]
-            answers = (self._encoder.answers([encoding.ids], most_doubt)[-1] for encoding in encodings)
-            return [
-                Scored(text, encoding, answer.scores[0].tolist(), answer.marks[0])
-                for text, encoding, answer in zip(share, encodings, answers, strict=True)
-            ]
+        tokens = [self._tokenizer.tokenize(text) for text in texts]
+        scored: dict[int, Scored] = {}
 
-        step = max(_SENTENCES_FOR_A_THREAD, len(texts) // 16)
-        if len(texts) < 2 * step or (pool := _pool()) is None:
-            return score(texts)
-        shares = pool.map(score, (texts[start : start + step] for start in range(0, len(texts), step)))
-        return [each for share in shares for each in share]
+        def score(calls: Sequence[list[int]]) -> None:
+            for places in calls:
+                answers = self._encoder.sure_answers([tokens[place].ids for place in places], most_doubt)
+                for place, (scores, marks) in zip(places, answers, strict=True):
+                    scored[place] = Scored(texts[place], tokens[place], scores, marks)
+
+        calls = self._calls([len(each.ids) for each in tokens])
+        shares = min(_MOST_SHARES, len(calls) // _CALLS_FOR_A_THREAD)
+        if shares > 1 and (pool := _pool()):
+            list(pool.map(score, (calls[share::shares] for share in range(shares))))
+        else:
+            score(calls)
+        return [scored[place] for place in range(len(texts))]
+
+    def _calls(self, lengths: Sequence[int]) -> list[list[int]]:
+        """The places of the sentences that go through the encoder together. A call costs as much as a dozen tokens."""
+        by_length = defaultdict(list)
+        for place, length in enumerate(lengths):
+            by_length[length].append(place)
+        calls = []
+        for length, places in by_length.items():
+            size = max(1, _TOKENS_AT_ONCE // length) if self._encoder.keeps_sentences_apart else 1
+            calls += [places[start : start + size] for start in range(0, len(places), size)]
+        return calls
 
 
 @cache

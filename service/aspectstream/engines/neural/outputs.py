@@ -1,6 +1,7 @@
 """The order of the network's outputs, which training and inference share."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from aspectstream.events import POLARITIES
 
@@ -18,15 +19,15 @@ class Layout:
 
     aspect_count: int
 
-    @property
+    @cached_property
     def gate(self) -> slice:
         return slice(0, len(GATE))
 
-    @property
+    @cached_property
     def presence(self) -> slice:
         return slice(len(GATE), len(GATE) + self.aspect_count)
 
-    @property
+    @cached_property
     def pairs(self) -> slice:
         return slice(self.presence.stop, self.presence.stop + self.aspect_count * len(POLARITIES))
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
-from tokenizers import Encoding
 
 from aspectstream.engines.engine import Stance
 from aspectstream.engines.neural.encoder import Floats
 from aspectstream.engines.neural.outputs import EVIDENCE, TARGET, Layout
 from aspectstream.engines.neural.spans import marked_words
+from aspectstream.engines.neural.tokens import Tokens
 from aspectstream.events import POLARITIES, Polarity
 
 _SPECIAL_TOKENS = 2
@@ -32,7 +32,7 @@ class Thresholds(Struct, frozen=True, kw_only=True):
 
 class Scored(NamedTuple):
     text: str
-    encoding: Encoding
+    tokens: Tokens
     scores: list[float]
     marks: Floats
     """Tokens by marks."""
@@ -43,9 +43,9 @@ def detect(scored: Scored, layout: Layout, thresholds: Thresholds) -> list[int]:
     if len(scored.marks) <= _SPECIAL_TOKENS:
         return []
     presence = scored.scores[layout.presence]
-    if found := [aspect for aspect, score in enumerate(presence) if score > thresholds.presence]:
-        return found
-    return [presence.index(max(presence))] if _softmax(scored.scores[layout.gate])[0] < thresholds.gate else []
+    if (best := max(presence)) > (least := thresholds.presence):
+        return [aspect for aspect, score in enumerate(presence) if score > least]
+    return [presence.index(best)] if _share(scored.scores[layout.gate], 0) < thresholds.gate else []
 
 
 def moods(review: Sequence[Scored], layout: Layout) -> list[float]:
@@ -87,8 +87,8 @@ class NeuralProposal:
 
     def _stance(self, polarity: int) -> Stance:
         # A sentence can hold two polarities for certain, which their shares alone would put at one half each.
-        probability = max(_softmax(self._pairs)[polarity], _sigmoid(self._pairs[polarity]))
-        text, offsets = self._scored.text, self._scored.encoding.offsets[1:-1]
+        probability = max(_share(self._pairs, polarity), _sigmoid(self._pairs[polarity]))
+        text, offsets = self._scored.text, self._scored.tokens.offsets()
         evidence = self._marks(EVIDENCE, polarity)
         return Stance(
             probability,
@@ -107,8 +107,8 @@ def _sigmoid(log_odds: float) -> float:
     return 0.5 + 0.5 * math.tanh(log_odds / 2)
 
 
-def _softmax(scores: Sequence[float]) -> list[float]:
+def _share(scores: Sequence[float], chosen: int) -> float:
+    """One term of the softmax."""
     best = max(scores)
     weights = [math.exp(score - best) for score in scores]
-    total = sum(weights)
-    return [weight / total for weight in weights]
+    return weights[chosen] / sum(weights)

@@ -13,12 +13,14 @@ _EDGES = " ,.;:!?'\"()-"
 def marked_words(text: str, offsets: Sequence[Range], marks: Sequence[float], least: float) -> list[Range]:
     """The runs of words that have a token marked above `least`."""
     runs: list[Range] = []
-    for (start, end), mark in zip(offsets, marks, strict=True):
-        if mark <= least or (runs and end <= runs[-1][1]):
+    for start, end in [offsets[token] for token, mark in enumerate(marks) if mark > least]:
+        if runs and end <= runs[-1][1]:
             continue
         if text[start].isalnum():
-            start -= _length_of_word(text[start - 1 :: -1]) if start else 0
-            end += _length_of_word(text[end:])
+            if start and text[start - 1] != " ":
+                start -= _length_of_word(text[start - 1 :: -1])
+            if text[end : end + 1] != " ":
+                end += _length_of_word(text[end:])
         if runs and not text[runs[-1][1] : start].strip():
             start = runs.pop()[0]
         runs.append((start, end))
