@@ -102,3 +102,27 @@ def test_a_word_that_touches_an_emoji_is_read(analyzer):
     (opinion,) = analyzer.analyze("The soup was vile😡😡").opinions
     assert (opinion.polarity, opinion.evidence[0].text) == ("negative", "vile")
     assert analyzer.analyze("🚗🚗").opinions == []
+
+
+def test_emoji_that_plainly_approve_or_disapprove_are_opinions(analyzer):
+    opinions = analyzer.analyze("Food 👍🏽 service 👎👎").opinions
+    assert [(each.theme, each.polarity) for each in opinions] == [("food", "positive"), ("service", "negative")]
+    assert [each.evidence[0].text[0] for each in opinions] == ["👍", "👎"]
+
+
+def test_a_review_of_another_domain_is_refused(analyzer):
+    assert analyzer.analyze(Review(text=TEXTS[0], domain=" Restaurants")).opinions
+    with pytest.raises(UserError, match="`domain` is not restaurants"):
+        analyzer.analyze(Review(text=TEXTS[0], domain="hotels"))
+
+
+@pytest.mark.parametrize("text", ["", " \n", TEXTS[0]])
+def test_a_review_from_intake_needs_no_second_reading(analyzer, text):
+    sent = Intake().from_row({"id": 17, "title": " ", "text": text})
+    assert list(analyzer.analyze_admitted([sent])) == [analyzer.analyze(Review(id="17", text=text))]
+
+
+def test_long_reviews_are_not_all_read_before_the_first_result(analyzer):
+    reviews = iter([Review(text="-" * 50_000, deleted=True)] * 10)
+    next(analyzer.analyze_many(reviews))
+    assert len(list(reviews)) == 8

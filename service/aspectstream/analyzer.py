@@ -1,11 +1,8 @@
 """The way of a review: language, sentences, engine, ontology, hybrid."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from os import PathLike
 from pathlib import Path
-
-import msgspec
 
 from aspectstream.bundled import MODELS
 from aspectstream.engines.engine import Proposal
@@ -13,7 +10,7 @@ from aspectstream.engines.loading import load_engine, load_ontology
 from aspectstream.errors import InvalidReview, UserError
 from aspectstream.events import Analysis, Review, Status
 from aspectstream.hybrid import decide
-from aspectstream.intake.values import FIELD_READERS, is_absent
+from aspectstream.intake.reviews import with_fields_read
 from aspectstream.model_folder import DEFAULT_DOMAIN, ModelFolder, bundled_domains, weights_digest
 from aspectstream.ontology import Reading
 from aspectstream.results import Quoter, digest, verdicts
@@ -22,7 +19,9 @@ from aspectstream.text.parsing import parse
 from aspectstream.text.sentence import Sentence
 from aspectstream.user_aspects import with_user_aspect
 
-_REVIEWS_AT_ONCE = 32
+REVIEWS_AT_ONCE = 128
+"""Enough for many sentences to have the same length, which the neural engine reads together."""
+_CHARACTERS_AT_ONCE = 100_000
 
 Location = str | PathLike[str]
 
@@ -37,6 +36,7 @@ class Analyzer:
         self.complaint_priors = manifest.complaint_priors
         self.ontology = load_ontology(folder, user_ontologies)
         self.engine = load_engine(folder, None if user_ontologies else self.ontology)
+        self._has_user_entries = bool(user_ontologies or folder.ontologies)
         self.themes = {aspect: self.ontology.theme(aspect) for aspect in manifest.aspects}
         weights = [folder.path, MODELS / "english"] if self.policy.parse else [folder.path]
         version = digest(*map(weights_digest, weights), self.ontology.digest, length=8)
@@ -65,29 +65,50 @@ class Analyzer:
 
     def analyze_many(self, reviews: Iterable[str | Review]) -> Iterator[Analysis]:
         """Analyze lazily, in order."""
-        remaining = iter(_several(reviews))
-        batches = iter(lambda: list(islice(remaining, _REVIEWS_AT_ONCE)), [])
-        return (analysis for batch in batches for analysis in self.analyze_batch(batch))
+        if isinstance(reviews, str):
+            raise TypeError("this takes several reviews; for one text, call analyze")
+        return self.analyze_admitted(map(self._admit, reviews))
 
     def analyze_batch(self, batch: Sequence[str | Review]) -> list[Analysis]:
-        reviews = [_as_review(each) for each in _several(batch)]
-        statuses, sentences = zip(*map(_sentences, reviews), strict=True) if reviews else ((), ())
-        proposals = self.engine.propose(sentences)
-        return [self._analysis(*each) for each in zip(reviews, statuses, sentences, proposals, strict=True)]
+        return list(self.analyze_many(batch))
+
+    def analyze_admitted(self, reviews: Iterable[Review]) -> Iterator[Analysis]:
+        """For reviews of this domain that come from `Intake`, whose fields need no second reading."""
+        for batch in _batches(reviews):
+            statuses, sentences = zip(*map(_sentences, batch), strict=True)
+            proposals = self.engine.propose(sentences)
+            readings = [list(map(self.read, each)) for each in sentences]
+            yield from list(map(self._analysis, batch, statuses, sentences, readings, proposals))
 
     def read(self, sentence: Sentence) -> Reading:
         """What the ontology finds in a sentence."""
         return self.ontology.read(sentence.text, parse if self.policy.parse else None)
 
+    def _admit(self, given: str | Review) -> Review:
+        review = Review(text=given) if isinstance(given, str) else given
+        if not isinstance(review, Review):
+            raise TypeError(f"a review is a str or a Review, not {type(given).__name__}")
+        review = with_fields_read(review)
+        if review.domain and review.domain.strip().casefold() != self.domain.casefold():
+            message = f"the review's `domain` is not {self.domain}: load that domain's analyzer, or leave the field out"
+            raise InvalidReview("unknown_domain", message)
+        return review
+
     def _analysis(
-        self, review: Review, status: Status, sentences: Sequence[Sentence], proposed: Sequence[Sequence[Proposal]]
+        self,
+        review: Review,
+        status: Status,
+        sentences: Sequence[Sentence],
+        readings: Sequence[Reading],
+        proposed: Sequence[Sequence[Proposal]],
     ) -> Analysis:
         analysis = self._without_opinions(review, status)
-        readings = [self.read(sentence) for sentence in sentences]
-        proposed = self._with_user_aspects(sentences, readings, proposed)
+        if self._has_user_entries:
+            proposed = self._with_user_aspects(sentences, readings, proposed)
         for sentence, reading, proposals in zip(sentences, readings, proposed, strict=True):
             quoter = Quoter(review, sentence)
-            analysis.critical += quoter.critical(reading.critical)
+            if critical := reading.critical:
+                analysis.critical += quoter.critical(critical)
             for proposal in proposals:
                 for decision in decide(proposal, reading.verdict(proposal.aspect), self.policy):
                     theme, confidence = self.themes[decision.aspect], decision.confidence(self.policy.calibration)
@@ -126,25 +147,17 @@ class Analyzer:
         )
 
 
-def _several(reviews: Iterable[str | Review]) -> Iterable[str | Review]:
-    if isinstance(reviews, str):
-        raise TypeError("this takes several reviews; for one text, call analyze")
-    return reviews
-
-
-def _as_review(given: str | Review) -> Review:
-    """Read as a record's fields are, so that a review has the same ids through every interface."""
-    review = Review(text=given) if isinstance(given, str) else given
-    if not isinstance(review, Review):
-        raise TypeError(f"a review is a str or a Review, not {type(given).__name__}")
-    fields = {}
-    for name in ("text", "title", "id", "entity", "time"):
-        value = getattr(review, name)
-        try:
-            fields[name] = None if is_absent(value) else FIELD_READERS[name](value)
-        except ValueError as error:
-            raise InvalidReview("invalid_field", f"a review's `{name}` must be {error}") from None
-    return msgspec.structs.replace(review, **fields)
+def _batches(reviews: Iterable[Review]) -> Iterator[list[Review]]:
+    """Bounded in length too, since the engine holds its scores for a whole batch."""
+    batch, characters = [], 0
+    for review in reviews:
+        batch.append(review)
+        characters += len(review.title or "") + len(review.text or "")
+        if len(batch) == REVIEWS_AT_ONCE or characters >= _CHARACTERS_AT_ONCE:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
 
 
 def _sentences(review: Review) -> tuple[Status, list[Sentence]]:

@@ -35,6 +35,11 @@ class Domains:
     def loaded(self) -> list[Analyzer]:
         return list(self._loaded.values())
 
+    @property
+    def names(self) -> list[str]:
+        """Every domain, loaded or not, as its analyses spell it."""
+        return [self._loaded[name].domain if name in self._loaded else name for name in self._known]
+
     def get(self, domain: str | None) -> Analyzer:
         if domain is None:
             return self.default
@@ -46,6 +51,7 @@ class Domains:
         return self._loaded[name]
 
     def analyze_batch(self, reviews: Sequence[Review]) -> list[Analysis | InvalidReview]:
+        """For reviews that come from `Intake`."""
         results: dict[int, Analysis | InvalidReview] = {}
         places: dict[Analyzer, list[int]] = defaultdict(list)
         for place, review in enumerate(reviews):
@@ -54,5 +60,5 @@ class Domains:
             except InvalidReview as error:
                 results[place] = error
         for analyzer, own in places.items():
-            results.update(zip(own, analyzer.analyze_batch([reviews[place] for place in own]), strict=True))
+            results.update(zip(own, analyzer.analyze_admitted(reviews[place] for place in own), strict=True))
         return [results[place] for place in range(len(reviews))]

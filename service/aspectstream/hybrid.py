@@ -39,6 +39,8 @@ class Decision(NamedTuple):
 def decide(proposal: Proposal, verdict: Verdict, policy: Policy) -> list[Decision]:
     """The opinions on one aspect in one sentence, likeliest first."""
     proposed = proposal.polarities
+    if not verdict.polarities:
+        return [_decision(proposal, verdict, each, "classifier") for each in proposed]
     ruled = [polarity for polarity in POLARITIES if polarity in verdict.polarities]
     if not verdict.by_user:
         if len(ruled) > 1 and not policy.torn_gives_both:
@@ -48,7 +50,7 @@ def decide(proposal: Proposal, verdict: Verdict, policy: Policy) -> list[Decisio
         ]
 
     polarities: Sequence[Polarity]
-    if (verdict.by_user and ruled) or not set(ruled) <= set(proposed):
+    if (verdict.by_user and ruled) or not set(proposed).issuperset(ruled):
         polarities = sorted(ruled, key=lambda polarity: -proposal.stance(polarity).probability)
     else:
         # The engine may see a second polarity in words that the ontology does not know.

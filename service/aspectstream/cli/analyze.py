@@ -25,7 +25,6 @@ from aspectstream.settings import AnalyzerSettings, FieldMapping, FileSettings, 
 if TYPE_CHECKING:
     from aspectstream.domains import Domains
 
-_BATCH_REVIEWS = 32
 _FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".txt": "table"}
 
 Write = Callable[[Review, Analysis], object]
@@ -129,10 +128,12 @@ def _analyze(reviews: ReviewFile, domains: "Domains", write: Write, stream: Bina
 
 def _batches(reviews: Iterable[Review], file: ReviewFile) -> Iterator[list[tuple[int, Review]]]:
     """Reviews with their lines. A batch does not wait to be filled by a slow pipe."""
+    from aspectstream.analyzer import REVIEWS_AT_ONCE
+
     batch = []
     for review in reviews:
         batch.append((file.line, review))
-        if len(batch) == _BATCH_REVIEWS or file.is_waiting():
+        if len(batch) == REVIEWS_AT_ONCE or file.is_waiting():
             yield batch
             batch = []
     yield batch

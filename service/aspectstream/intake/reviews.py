@@ -86,7 +86,9 @@ class Intake:
             text = place.find(record)
             if text is MISSING:
                 raise InvalidReview("missing_text", f"the review has no field `{place.spelling}` (--text-field)")
-            fields["text"] = None if text is None else self._read("text", place, text)
+            if text is not None:
+                # A blank text is none, but an empty list or object is the wrong field.
+                self._read("text", place, text)
         return self._within_limits(Review(text=fields.pop("text", None), **fields))
 
     def _fields(self, record: Record) -> dict[str, Any]:
@@ -123,6 +125,18 @@ class Intake:
             message = f"meta has {size} bytes; the limit is {limits.max_meta_bytes} (--max-meta-bytes)"
             raise InvalidReview("meta_too_large", message)
         return review
+
+
+def with_fields_read(review: Review) -> Review:
+    """A review made in Python, read as a record is, so that it has the same ids through every interface."""
+    fields = {}
+    for name in ("text", "title", "id", "entity", "domain", "time"):
+        if (value := getattr(review, name)) is not None:
+            try:
+                fields[name] = None if is_absent(value) else FIELD_READERS[name](value)
+            except ValueError as error:
+                raise InvalidReview("invalid_field", f"a review's `{name}` must be {error}") from None
+    return msgspec.structs.replace(review, **fields)
 
 
 def _as_object(value: Any, what: str) -> dict[str, Any]:
