@@ -11,6 +11,7 @@ from aspectstream.errors import InvalidReview, UserError
 from aspectstream.events import Analysis, Review, Status
 from aspectstream.hybrid import decide
 from aspectstream.intake.reviews import with_fields_read
+from aspectstream.intake.values import is_absent
 from aspectstream.model_folder import DEFAULT_DOMAIN, ModelFolder, bundled_domains, weights_digest
 from aspectstream.ontology import Reading
 from aspectstream.results import Quoter, digest, verdicts
@@ -133,9 +134,10 @@ class Analyzer:
         return corrected
 
     def _without_opinions(self, review: Review, status: Status) -> Analysis:
+        text = None if is_absent(review.text) else review.text
         return Analysis(
-            review_id=review.id or digest(review.title, review.text, review.entity, str(review.time), length=16),
-            revision=digest(review.title, review.text, self.model, length=8),
+            review_id=review.id or digest(review.title, text, review.entity, str(review.time), length=16),
+            revision=digest(review.title, text, self.model, length=8),
             entity=review.entity,
             domain=self.domain,
             time=review.time,

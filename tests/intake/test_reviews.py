@@ -37,7 +37,7 @@ def test_an_empty_optional_field_is_absent(empty):
 
 @pytest.mark.parametrize("text", [None, "", " \n"])
 def test_a_null_or_blank_text_is_a_review(text):
-    assert read({"text": text, "rating": 0}) == Review(text=None, rating=0, id="reviews:0:5")
+    assert read({"text": text, "rating": 0}) == Review(text=text, rating=0, id="reviews:0:5")
 
 
 @pytest.mark.parametrize(

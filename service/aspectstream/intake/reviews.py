@@ -86,9 +86,7 @@ class Intake:
             text = place.find(record)
             if text is MISSING:
                 raise InvalidReview("missing_text", f"the review has no field `{place.spelling}` (--text-field)")
-            if text is not None:
-                # A blank text is none, but an empty list or object is the wrong field.
-                self._read("text", place, text)
+            fields["text"] = None if text is None else self._read("text", place, text)
         return self._within_limits(Review(text=fields.pop("text", None), **fields))
 
     def _fields(self, record: Record) -> dict[str, Any]:
