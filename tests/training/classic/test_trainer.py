@@ -1,3 +1,4 @@
+import random
 from itertools import product
 
 import numpy as np
@@ -97,3 +98,15 @@ def test_the_gate_keeps_a_small_weight_on_a_large_count():
     truth = np.column_stack([np.ones(200, bool), has_several])
     gate, _, _ = train_gate([{BIAS: 1, "nouns": count} for count in nouns], truth)
     assert gate({"nouns": 1})[0] == pytest.approx(0.03, abs=0.01)
+
+
+def test_a_few_labels_that_teach_nothing_do_not_make_it_name_every_aspect(tmp_path):
+    generator = random.Random(0)
+    aspects = [f"PART{number}" for number in range(12)]
+
+    def sentence(length):
+        text = " and ".join(f"thing{generator.randrange(10**6)}" for _ in range(length))
+        return LabelledSentence(text, [Label(each, "positive") for each in generator.sample(aspects, length)])
+
+    read = trained([reviews(*(sentence(1 + number % 2) for number in range(40)))], tmp_path)
+    assert len(read("this and that")) < len(aspects)

@@ -14,6 +14,9 @@ from aspectstream.training.classic.examples import FOLDS, Example
 from aspectstream.training.classic.fitting import Mask, Problem
 from aspectstream.training.classic.thresholds import BETA, train_delta, train_epsilon
 
+# On a few labels, naming every aspect can have as good an F1 as a weak detector, and is of no use.
+_MOST_FOR_EACH_LABEL = 1.5
+
 
 class Detection(NamedTuple):
     cooccurrence: Linear
@@ -51,7 +54,7 @@ def train_detection(examples: Sequence[Example], aspects: list[str], seed: int) 
         for row, scores in zip(followed, presence, strict=True)
     ]
     gate, delta, opens = train_gate(predictors, truth[followed])
-    epsilon, f1 = train_epsilon(presence, opens, truth[followed])
+    epsilon, f1 = train_epsilon(presence, opens, truth[followed], _MOST_FOR_EACH_LABEL * truth[followed].sum())
     return Detection(_ratios(examples, aspects), unseen, detector.fit(), gate, delta, epsilon, presence, f1)
 
 

@@ -21,9 +21,10 @@ def train_delta(gate_scores: Vector, has_several: Mask, beta: float = BETA) -> f
     return float(max(candidates, key=lambda delta: f_score(gate_scores > delta, has_several, beta)))
 
 
-def train_epsilon(scores: Vector, is_open: Mask, truth: Mask) -> tuple[float, float]:
-    """The ε with the best F1 behind the gate, and that F1."""
+def train_epsilon(scores: Vector, is_open: Mask, truth: Mask, most_assigned: float = np.inf) -> tuple[float, float]:
+    """The ε with the best F1 behind the gate, of those that assign no more than `most_assigned`, and that F1."""
     allowed = is_open[:, None] | (np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None])
     candidates = np.linspace(0, 1, _CANDIDATES, endpoint=False)[1:]
-    f1, epsilon = max((f_score(allowed & (scores > epsilon), truth), epsilon) for epsilon in candidates)
+    assignments = ((allowed & (scores > epsilon), epsilon) for epsilon in candidates)
+    _, f1, epsilon = max((each.sum() <= most_assigned, f_score(each, truth), epsilon) for each, epsilon in assignments)
     return float(epsilon), f1
