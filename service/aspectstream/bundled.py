@@ -7,3 +7,5 @@ _ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent.p
 
 MODELS = _ROOT / "models"
 ONTOLOGIES = _ROOT / "ontology"
+CORE = "core"
+"""The ontology that every domain shares."""

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Literal, get_args
 
 import msgspec
+from msgspec.structs import replace
 
-from aspectstream.bundled import MODELS
+from aspectstream.bundled import CORE, MODELS
 from aspectstream.errors import UserError
 from aspectstream.policy import Policy
 
-FORMAT = 1
+FORMAT = 2
 DEFAULT_DOMAIN = "restaurants"
 MANIFEST = "model.json"
 CARD = "README.md"
@@ -26,8 +27,10 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     domain: str
     engine: EngineName
     aspects: list[str]
+    base_ontology: str = CORE
+    """The bundled one that the model was trained with. A domain of its name that is bundled later changes nothing."""
     ontologies: list[str] = []
-    """Files in the folder, laid over the bundled ontology of the domain."""
+    """Files in the folder, laid over the base."""
     policy: Policy = Policy()
     complaint_priors: dict[str, float] = {}
     """For each theme, the usual share of reviews with a complaint."""
@@ -48,7 +51,7 @@ class ModelFolder:
             content = (path / MANIFEST).read_bytes()
             if (version := msgspec.json.decode(content, type=_Versioned).format) > FORMAT:
                 raise UserError(f"{path} is a model of format {version}, from a later release: upgrade aspectstream")
-            return cls(path, msgspec.json.decode(content, type=Manifest))
+            return cls(path, _migrated(msgspec.json.decode(content, type=Manifest)))
         except OSError as error:
             raise UserError(f"{path} is not a model folder: {MANIFEST}: {error.strerror}") from None
         except msgspec.DecodeError as error:
@@ -69,6 +72,13 @@ class ModelFolder:
     @property
     def ontologies(self) -> list[Path]:
         return [self.path / name for name in self.manifest.ontologies]
+
+
+def _migrated(manifest: Manifest) -> Manifest:
+    # Format 1 names no base. In its time, only the default domain had an ontology of its own.
+    if manifest.format == 1 and manifest.domain.casefold() == DEFAULT_DOMAIN:
+        manifest = replace(manifest, base_ontology=DEFAULT_DOMAIN)
+    return replace(manifest, format=FORMAT)
 
 
 def bundled_domains(engine: str | None = None) -> list[str]:

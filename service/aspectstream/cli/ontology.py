@@ -39,7 +39,7 @@ def check(files: tuple[Path, ...], models: AnalyzerSettings) -> int:
     domain, own_files, aspects = (models.domain or DEFAULT_DOMAIN).casefold(), [], None
     if models.model or domain in bundled_domains():
         folder = ModelFolder.open(models.model[0]) if models.model else ModelFolder.bundled(domain, models.engine)
-        domain, own_files, aspects = folder.manifest.domain, folder.ontologies, folder.manifest.aspects
+        domain, own_files, aspects = folder.manifest.base_ontology, folder.ontologies, folder.manifest.aspects
     base = bundled_files(domain)
     given = [path for path in (*models.ontology, *files) if path.resolve() not in base]
     faults = find_faults(base, given, aspects, own_files)

@@ -11,7 +11,7 @@ from aspectstream.ontology import Ontology, bundled_files
 
 def load_ontology(folder: ModelFolder, user_files: Sequence[Path] = ()) -> Ontology:
     manifest = folder.manifest
-    return Ontology.load(bundled_files(manifest.domain), user_files, manifest.aspects, folder.ontologies)
+    return Ontology.load(bundled_files(manifest.base_ontology), user_files, manifest.aspects, folder.ontologies)
 
 
 def load_engine(folder: ModelFolder, trained_with: Ontology | None) -> Engine:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from aspectstream.bundled import ONTOLOGIES
+from aspectstream.bundled import CORE, ONTOLOGIES
 from aspectstream.errors import UserError
 from aspectstream.ontology.clauses import Match
 from aspectstream.ontology.critical import CriticalConcepts
@@ -28,7 +28,7 @@ Files = Iterable[Path | str]
 
 def bundled_files(domain: str) -> list[Path]:
     """The shared core, and the domain's own file if there is one."""
-    core = ONTOLOGIES / "core.ttl"
+    core = ONTOLOGIES / f"{CORE}.ttl"
     return [core, *(path for path in ONTOLOGIES.glob("*.ttl") if path.stem == domain.casefold() and path != core)]
 
 

@@ -62,7 +62,8 @@ def train(job: Job, trainer: Trainer) -> str:
             "too few labels to train on some reviews and tune on the others: "
             "give at least 50 sentences, from as many reviews as you can"
         )
-    ontology = Ontology.load(bundled_files(job.domain), job.ontologies, aspects)
+    base = bundled_files(job.domain)
+    ontology = Ontology.load(base, job.ontologies, aspects)
     # Scores are on `development`, as it was labelled; all that is learned is learned by sentence.
     corpora = [by_sentence(Corpus(corpus.training, part)) for corpus, part in zip(corpora, development, strict=True)]
 
@@ -77,6 +78,7 @@ def train(job: Job, trainer: Trainer) -> str:
         domain=job.domain,
         engine=job.engine,
         aspects=aspects,
+        base_ontology=base[-1].stem,
         ontologies=[shutil.copyfile(each, draft / f"{n}-{each.name}").name for n, each in enumerate(job.ontologies, 1)],
         policy=Policy(parse=job.engine == "classic"),
         complaint_priors=_complaint_priors(labelled[0], aspects, ontology),
