@@ -78,9 +78,9 @@ def command(
         FileSettings(encoding=unlabelled_encoding, sheet=unlabelled_sheet),
     )
     if engine == "neural":
-        trainer = _neural(reviews, plan, checkpoints or output.with_name(f"{output.name}.checkpoints"))
+        trainer, origins = _neural(reviews, plan, checkpoints or output.with_name(f"{output.name}.checkpoints"))
     else:
-        trainer = _classic()
+        trainer, origins = _classic(), []
     job = Job(
         files=labelled,
         output=output,
@@ -88,6 +88,7 @@ def command(
         engine=engine,
         ontologies=ontology,
         unlabelled=unlabelled,
+        pretrained=origins,
         notes=notes.read_text("utf-8-sig", "replace") if notes else "",
     )
     click.echo(train(job, trainer))
@@ -123,11 +124,15 @@ def _classic() -> "Trainer":
     )
 
 
-def _neural(reviews: Sequence[Review], plan_file: Path | None, checkpoints: Path) -> "Trainer":
+def _neural(reviews: Sequence[Review], plan_file: Path | None, checkpoints: Path) -> tuple["Trainer", list[str]]:
+    """The trainer, and the pretrained weights that it starts from."""
     if not all(map(find_spec, ("torch", "transformers", "onnx"))):
         raise UserError('the neural engine needs the train extra: in the clone, run pip install ".[train]"')
     from aspectstream.training.neural.plan import read_plan
     from aspectstream.training.neural.stages import train_neural
 
     plan = read_plan(plan_file)
-    return lambda corpora, aspects, _, folder: train_neural(corpora, aspects, reviews, plan, checkpoints, folder)
+    return (
+        lambda corpora, aspects, _, folder: train_neural(corpora, aspects, reviews, plan, checkpoints, folder),
+        plan.pretrained(with_unlabelled=bool(reviews)),
+    )

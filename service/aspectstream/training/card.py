@@ -29,17 +29,15 @@ def assessment(
     return "\n\n".join(paragraphs)
 
 
-def card(manifest: Manifest, labelled: Sequence[str], unlabelled: Sequence[str], scores: str, notes: str) -> str:
-    sources = "".join(f"- `{name}`\n" for name in labelled) + "".join(
-        f"- `{name}`, unlabelled\n" for name in unlabelled
-    )
+def card(manifest: Manifest, sources: Sequence[str], scores: str, notes: str) -> str:
+    listed = "".join(f"- {source}\n" for source in sources)
     return f"""# {as_markdown(manifest.domain)}, {manifest.engine} engine
 
 A model for aspectstream, written by `aspectstream train`. Use it with `--model FOLDER`. It reads English.
 
 ## Learned from
 
-{sources}{notes and chr(10) + notes.strip() + chr(10)}
+{listed}{notes and chr(10) + notes.strip() + chr(10)}
 ## Scores on development reviews
 
 These reviews were held out of each file. The weights never saw them, but the thresholds, the ontology's role and the

@@ -37,6 +37,7 @@ class Job:
     engine: EngineName
     ontologies: Sequence[Path] = ()
     unlabelled: Sequence[Path] = ()
+    pretrained: Sequence[str] = ()
     notes: str = ""
 
 
@@ -99,7 +100,9 @@ def train(job: Job, trainer: Trainer) -> str:
         training=[review for corpus in corpora for review in corpus.training],
         aspects=aspects_of(chain(*labelled)),
     )
-    (draft / CARD).write_text(card(manifest, names, [file.name for file in job.unlabelled], scores, job.notes), "utf-8")
+    sources = [f"`{name}`" for name in names] + [f"`{file.name}`, unlabelled" for file in job.unlabelled]
+    sources += [f"the weights of `{name}`, and so all that those learned from" for name in job.pretrained]
+    (draft / CARD).write_text(card(manifest, sources, scores, job.notes), "utf-8")
     if job.output.exists():
         job.output.rmdir()
     draft.rename(job.output)

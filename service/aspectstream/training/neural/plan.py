@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from aspectstream.errors import UserError
+from aspectstream.model_folder import DEFAULT_DOMAIN
 
 TEACHER = "teacher"
 
@@ -37,23 +38,22 @@ class Plan(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     teacher: NetworkPlan = NetworkPlan(encoder="FacebookAI/roberta-base", frozen_layers=4, rate=5e-5, batch_size=24)
     """Trained only when there are unlabelled reviews for it to label."""
     student: NetworkPlan = NetworkPlan(
-        encoder="sentence-transformers/all-MiniLM-L6-v2",
-        widths=(512, 768, 768, 1024, 1024),
-        early_exits=(1, 2, 3),
-        dropout=0.05,
-        rate=2e-4,
-        batch_size=32,
-        passes=(8,),
+        encoder=DEFAULT_DOMAIN, early_exits=(1, 2, 3, 4), rate=2e-4, batch_size=16, passes=(12,)
     )
-    least_steps: int = 200
+    least_steps: int = 300
     """With few labels, passes are added until they make this many batches."""
-    transfer_sentences: _Count = 60_000
+    transfer_sentences: _Count = 30_000
     """The most unlabelled sentences that the teacher labels."""
-    transfer_passes: _Amount = 3
+    transfer_passes: _Amount = 2
     joined_share: _Amount = 0.1
     """How many examples to add by joining sentences, for each one that the student sees."""
     tolerated_loss: _Amount = 0.003
     """The pair F1 that early exits may cost on development reviews."""
+
+    def pretrained(self, with_unlabelled: bool) -> list[str]:
+        if self.student.encoder == TEACHER:
+            return [self.teacher.encoder]
+        return [self.student.encoder, self.teacher.encoder] if with_unlabelled else [self.student.encoder]
 
 
 def read_plan(path: Path | None) -> Plan:
