@@ -1,25 +1,35 @@
-"""The bundled models on the test sets, with and without the ontology's overruling, and on the hard reviews."""
+"""The bundled models on their test sets, and the restaurant models on the hard reviews."""
 
 import json
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
 
+import click
 from msgspec.structs import replace
 
 from aspectstream import Analysis, Analyzer
 from aspectstream.evaluation.report import evaluate
 from aspectstream.evaluation.table import as_table
 from aspectstream.files.labelled import read_labelled
+from aspectstream.model_folder import ENGINES
 from aspectstream.text.sentences import split_sentences
 from benchmarks.analyzed_reviews import CORPORA
+from models.recipe.preparation import Preparation
 
-TEST_SETS = (
-    "semeval/ABSA-16_SB1_Restaurants_Test_Gold.xml",
-    "semeval/ABSA-16_SB2_Restaurants_Test_Gold.xml",
-    "memd/Restaurant-Dev.json",
-)
+TEST_SETS = {
+    "restaurants": (
+        "semeval/ABSA-16_SB1_Restaurants_Test_Gold.xml",
+        "semeval/ABSA-16_SB2_Restaurants_Test_Gold.xml",
+        "memd/Restaurant-Dev.json",
+    ),
+    "hotels": ("oats-test", "memd-hotels-dev"),
+    "laptops": ("semeval/ABSA-16_SB1_Laptops_Test_Gold.xml", "memd-laptops-dev"),
+}
 
 
-def never_overruled(engine: str) -> Analyzer:
-    analyzer = Analyzer.load(engine=engine)
+def never_overruled(domain: str) -> Analyzer:
+    analyzer = Analyzer.load(domain)
     analyzer.policy = replace(analyzer.policy, least_support=2)
     return analyzer
 
@@ -36,17 +46,27 @@ def is_right(case: dict, analysis: Analysis) -> bool:
     )
 
 
-def main() -> None:
-    analyzers = {engine: Analyzer.load(engine=engine) for engine in ("neural", "classic")}
-    alone = {f"{engine}, never overruled": never_overruled(engine) for engine in analyzers}
-    for name in TEST_SETS:
-        reviews = read_labelled(CORPORA / "labelled" / name)
-        reports = {column: evaluate(analyzer, reviews) for column, analyzer in (analyzers | alone).items()}
-        print(f"{name}\n\n{as_table(reports)}\n")
+def report_hard_reviews(analyzers: dict[str, Analyzer]) -> None:
     cases = [json.loads(line) for line in (CORPORA / "hard-reviews.jsonl").read_text().splitlines()]
-    for engine, analyzer in analyzers.items():
+    for column, analyzer in analyzers.items():
         missed = [case["kind"] for case in cases if not is_right(case, analyzer.analyze(case["text"]))]
-        print(f"{engine}: {len(cases) - len(missed)} of {len(cases)} hard reviews. Missed: {'; '.join(missed)}")
+        click.echo(f"{column}: {len(cases) - len(missed)} of {len(cases)} hard reviews. Missed: {'; '.join(missed)}")
+
+
+@click.command()
+@click.argument("domains", nargs=-1, type=click.Choice(list(TEST_SETS)))
+def main(domains: Sequence[str]) -> None:
+    for domain in domains or TEST_SETS:
+        analyzers = {engine: Analyzer.load(domain, engine=engine) for engine in ENGINES}
+        analyzers["never overruled"] = never_overruled(domain)
+        with tempfile.TemporaryDirectory() as work:
+            preparation = Preparation(domain, CORPORA, Path(work))
+            for name in TEST_SETS[domain]:
+                reviews = read_labelled(preparation.labelled(name))
+                reports = {column: evaluate(analyzer, reviews) for column, analyzer in analyzers.items()}
+                click.echo(f"{name}\n\n{as_table(reports, with_intervals=True)}\n")
+        if domain == "restaurants":
+            report_hard_reviews(analyzers)
 
 
 if __name__ == "__main__":
