@@ -3,7 +3,7 @@ PORT ?= 9092
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 
-.PHONY: install install-dev demo test lint kafka soak studies generate pins
+.PHONY: install install-dev demo test lint kafka soak bench studies generate pins
 
 install: .venv/.installed
 	@:
@@ -35,6 +35,11 @@ soak: install
 studies: install-dev
 	@deploy/install-tools.sh java >&2
 	@$(BIN)/python -m aspectstream.studies --plot docs/accuracy-against-data.png $(STUDIES)
+
+# CORPORA names the public corpora's folder. BENCH takes parts and flags, as in BENCH="peer files" or BENCH=--help.
+bench: install-dev
+	@deploy/install-tools.sh java mvn
+	@$(BIN)/python -m benchmarks.speed $(BENCH)
 
 # The JSON Schemas, the AsyncAPI file and the table of settings.
 generate: install-dev

@@ -1,4 +1,4 @@
-"""Real restaurant reviews, analyzed once by the shipped model and cached outside the repository."""
+"""Real reviews, and the default model's analyses of them, which are cached outside the repository."""
 
 import gzip
 import json
@@ -14,9 +14,9 @@ CORPORA = Path(os.environ.get("CORPORA", Path(__file__).parents[2] / "shared" / 
 _CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "aspectstream"
 
 
-def real_reviews(count: int) -> list[Review]:
+def real_reviews(count: int, domain: str = "restaurants") -> list[Review]:
     """Of the first `count` unlabelled reviews, those not saved with tags (The_DT soup_NN). Stars are the `rating`."""
-    with gzip.open(CORPORA / "unlabelled" / "restaurants.jsonl.gz") as lines:
+    with gzip.open(CORPORA / "unlabelled" / f"{domain}.jsonl.gz") as lines:
         rows = (row for row in map(json.loads, islice(lines, count)) if "_NN" not in row["text"])
         return [Review(id=str(number), text=row["text"], rating=row["stars"]) for number, row in enumerate(rows)]
 

@@ -1,13 +1,28 @@
-"""What `benchmarks.engines` compares. Each is loaded in a process of its own, on one core."""
+"""Analyzers and their peers, each loaded in a process of its own and timed on one core."""
 
+import multiprocessing
 import os
-import resource
 import sys
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from benchmarks.speed.processes import megabytes
+
+_MOST_ROUNDS = 5
+# A turn is at least one whole batch of the analyzer's.
+_FEWEST_IN_A_TURN = 128
+
+
+@dataclass
+class Result:
+    start_seconds: float
+    cpu_seconds: float = 0
+    megabytes: float = 0
+    pair_f1: float | None = None
 
 
 class Contender(NamedTuple):
@@ -49,6 +64,7 @@ def setfit(folder: str) -> Contender:
 
 def serve(connection: Connection, loader: str, *arguments: str) -> None:
     """Answers a list of texts with the CPU-seconds that it took, and a corpus with peak megabytes and pair F1."""
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     contender: Contender = getattr(sys.modules[__name__], loader)(*arguments)
     contender.run(["The soup was fine."])
@@ -57,4 +73,30 @@ def serve(connection: Connection, loader: str, *arguments: str) -> None:
         started = time.process_time()
         contender.run(request)
         connection.send(time.process_time() - started)
-    connection.send((resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, contender.pair_f1(request)))
+    connection.send((megabytes(os.getpid()), request and contender.pair_f1(request)))
+
+
+def measure(
+    contenders: dict[str, tuple[str, ...]], texts: list[str], warm_up: list[str], corpus: Path | None = None
+) -> dict[str, Result]:
+    """The contenders take turns over parts of the reviews, so that a change in the machine's speed hits them all."""
+    context = multiprocessing.get_context("spawn")
+    connections, results = {}, {}
+    for name, loader in contenders.items():
+        connections[name], theirs = context.Pipe()
+        started = time.perf_counter()
+        context.Process(target=serve, args=(theirs, *loader), daemon=True).start()
+        theirs.close()
+        connections[name].recv()
+        results[name] = Result(time.perf_counter() - started)
+        connections[name].send(warm_up)
+        connections[name].recv()
+    rounds = max(1, min(_MOST_ROUNDS, len(texts) // _FEWEST_IN_A_TURN))
+    for part in range(rounds):
+        for name, connection in connections.items():
+            connection.send(texts[part::rounds])
+            results[name].cpu_seconds += connection.recv()
+    for name, connection in connections.items():
+        connection.send(corpus)
+        results[name].megabytes, results[name].pair_f1 = connection.recv()
+    return results

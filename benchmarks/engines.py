@@ -1,12 +1,8 @@
 """Accuracy against cost: both engines, the teacher, SetFit and spaCy's small pipeline, on the same reviews."""
 
 import json
-import multiprocessing
-import os
 import shutil
 import tempfile
-import time
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import click
@@ -14,22 +10,13 @@ import click
 from aspectstream.model_folder import ModelFolder
 from aspectstream.text.language import is_foreign
 from aspectstream.text.sentences import split_sentences
-from benchmarks.analyzed_reviews import CORPORA, real_reviews
-from benchmarks.contenders import serve
+from benchmarks.analyzed_reviews import CORPORA
+from benchmarks.contenders import Result, measure
+from benchmarks.speed.models import texts, warm_up
 
 TEST_SET = CORPORA / "labelled/semeval/ABSA-16_SB1_Restaurants_Test_Gold.xml"
 PEER = "en_core_web_sm, tagging and parsing"
-ROUNDS = 5
-WARM_UP = ["The beer that came with our dessert was, after all that, warm.", "Ce repas était vraiment décevant."]
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-
-
-@dataclass
-class Result:
-    start_seconds: float
-    cpu_seconds: list[float] = field(default_factory=list)
-    megabytes: float = 0
-    pair_f1: float | None = None
 
 
 def variant(folder: Path, graphs: Path | None = None) -> str:
@@ -40,31 +27,6 @@ def variant(folder: Path, graphs: Path | None = None) -> str:
     for path in [*graphs.glob("*.onnx"), graphs / "tokenizer.json"] if graphs else []:
         shutil.copy(path, folder)
     return str(folder)
-
-
-def measure(contenders: dict[str, tuple[str, ...]], texts: list[str]) -> dict[str, Result]:
-    """The contenders take turns over parts of the reviews, so that a change in the machine's speed hits them all."""
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
-    context = multiprocessing.get_context("spawn")
-    connections, results = {}, {}
-    for name, loader in contenders.items():
-        connections[name], theirs = context.Pipe()
-        started = time.perf_counter()
-        context.Process(target=serve, args=(theirs, *loader), daemon=True).start()
-        theirs.close()
-        connections[name].recv()
-        results[name] = Result(time.perf_counter() - started)
-        # What is loaded on first use belongs to neither the start nor the steady rate.
-        connections[name].send(WARM_UP)
-        connections[name].recv()
-    for part in range(ROUNDS):
-        for name, connection in connections.items():
-            connection.send(texts[part::ROUNDS])
-            results[name].cpu_seconds.append(connection.recv())
-    for name, connection in connections.items():
-        connection.send(TEST_SET)
-        results[name].megabytes, results[name].pair_f1 = connection.recv()
-    return results
 
 
 def draw(results: dict[str, Result], ratios: dict[str, float], path: Path) -> None:
@@ -91,9 +53,9 @@ def draw(results: dict[str, Result], ratios: dict[str, float], path: Path) -> No
 @click.option("--setfit", type=FOLDER, help="A folder that benchmarks.setfit_peer wrote.")
 @click.option("--plot", type=click.Path(path_type=Path), help="Where to draw the picture. Needs matplotlib.")
 def main(reviews: int, teacher: Path | None, setfit: Path | None, plot: Path | None) -> None:
-    # Text that we would skip, or that was saved with its tags, would flatter or burden one side.
-    texts = [each.text for each in real_reviews(reviews) if not is_foreign(each.text) and "_NN" not in each.text]
-    sentences = sum(len(split_sentences(text, "text")) for text in texts)
+    # Text that we would skip would flatter us.
+    given = [text for text in texts("restaurants", reviews) if not is_foreign(text)]
+    sentences = sum(len(split_sentences(text, "text")) for text in given)
     with tempfile.TemporaryDirectory() as scratch:
         contenders = {
             PEER: ("spacy_small",),
@@ -103,15 +65,15 @@ def main(reviews: int, teacher: Path | None, setfit: Path | None, plot: Path | N
         }
         contenders |= {"teacher": ("analyzer", variant(Path(scratch, "teacher"), teacher))} if teacher else {}
         contenders |= {"SetFit": ("setfit", str(setfit))} if setfit else {}
-        results = measure(contenders, texts)
+        results = measure(contenders, given, warm_up("restaurants"), TEST_SET)
 
-    ratios = {name: sum(results[PEER].cpu_seconds) / sum(result.cpu_seconds) for name, result in results.items()}
-    print(f"{len(texts)} reviews, {sentences} sentences\n")
+    ratios = {name: results[PEER].cpu_seconds / result.cpu_seconds for name, result in results.items()}
+    print(f"{len(given)} reviews, {sentences} sentences\n")
     print("| | Pair F1 | Sentences per CPU-second | Against the parse | Peak memory, MB | Start, s |")
     print("|---|---|---|---|---|---|")
     for name, result in results.items():
         accuracy = f"{100 * result.pair_f1:.1f}" if result.pair_f1 else ""
-        speed = f"{sentences / sum(result.cpu_seconds):,.0f} | {ratios[name]:.2f}"
+        speed = f"{sentences / result.cpu_seconds:,.0f} | {ratios[name]:.2f}"
         print(f"| {name} | {accuracy} | {speed} | {result.megabytes:.0f} | {result.start_seconds:.1f} |")
     if plot:
         draw(results, ratios, plot)

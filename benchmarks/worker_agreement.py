@@ -1,7 +1,5 @@
 """Checks the whole way on real reviews: kcat, Apache Kafka, the worker and Prometheus, against `analyze`.
 
-python -m benchmarks.worker_agreement [--reviews FILE] [--engine classic] [--count 5000]
-
 Each kind of bad record is mixed in. The status is 1 if any check fails.
 """
 
@@ -9,8 +7,17 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from benchmarks.worker_bench import Bench, argument_parser, megabytes, read_texts, started_bench
+import click
+
+from aspectstream.model_folder import DEFAULT_DOMAIN, ENGINES
+from benchmarks.speed.models import texts
+from benchmarks.speed.processes import COMMAND, megabytes
+from benchmarks.speed.stream import Stream
+from deploy.kafka.cluster import Cluster
+from tests.support.broker import Broker
 from tests.support.monitoring import Prometheus
 from tests.support.waiting import wait_until
 from tests.worker.invalid_records import INVALID_RECORDS
@@ -21,10 +28,9 @@ WORKERS_OWN = {"received_at": None, "analyzed_at": None, "source": None}
 BAD = [(reason, value) for reason, value in INVALID_RECORDS if value]
 
 
-def offline_analyses(bench: Bench, lines: list[bytes]) -> dict[str, dict]:
-    file = bench.folder / "reviews.jsonl"
+def offline_analyses(file: Path, lines: list[bytes], engine: str) -> dict[str, dict]:
     file.write_bytes(b"\n".join(lines))
-    command = [sys.executable, "-m", "aspectstream", "analyze", str(file), "--format", "jsonl", *bench.model_flags]
+    command = [*COMMAND, "analyze", str(file), "--format", "jsonl", "--engine", engine]
     output = subprocess.run(command, capture_output=True, check=True).stdout
     return {analysis["review_id"]: analysis for analysis in map(json.loads, output.splitlines())}
 
@@ -43,7 +49,7 @@ def checks(pipeline: Pipeline, worker: WorkerProcess, prometheus: Prometheus, ex
     found = Counter((headers_of(each)["aspectstream.error.reason"], each.value()) for each in letters)
     counted = [prometheus.value(f"aspectstream_{name}_total") for name in ("reviews", "opinions", "dead_letters")]
     promtool = subprocess.run(["promtool", "check", "metrics"], input=worker.metrics_text().encode())
-    in_topics = [len(analyses), len(opinions), len(letters)]
+    in_topics, peak = [len(analyses), len(opinions), len(letters)], megabytes(worker.process.pid)
     return {
         f"One analysis for each of {len(expected):,} reviews": Counter(each["review_id"] for each in analyses)
         == Counter(expected.keys()),
@@ -53,22 +59,27 @@ def checks(pipeline: Pipeline, worker: WorkerProcess, prometheus: Prometheus, ex
         f"{len(BAD)} bad records are dead letters, intact and with their reasons": found == Counter(BAD),
         f"Prometheus counts {in_topics}, as the topics do": counted == in_topics,
         "`promtool check metrics`": promtool.returncode == 0,
-        f"Peak memory, {megabytes(worker, 'VmHWM'):.0f} MB, is under 500": megabytes(worker, "VmHWM") < 500,
+        f"Peak memory, {peak:.0f} MB, is under 500": peak < 500,
     }
 
 
-def main() -> int:
-    options = argument_parser(__doc__, count=5000).parse_args()
-    texts = read_texts(options.reviews, options.count)
-    lines = [review(number, text, entity=f"entity-{number % 50}") for number, text in enumerate(texts)]
-    with started_bench(options) as bench, bench.pipeline() as pipeline:
-        worker = bench.start(pipeline)
-        prometheus = Prometheus(bench.folder, {"worker": [worker.address]})
+@click.command(help=__doc__)
+@click.option("--engine", type=click.Choice(ENGINES), default=ENGINES[0])
+@click.option("--count", default=5000, show_default=True, help="How many reviews.")
+def main(engine: str, count: int) -> None:
+    lines = [review(n, text, entity=f"entity-{n % 50}") for n, text in enumerate(texts(DEFAULT_DOMAIN, count))]
+    with (
+        Cluster() as cluster,
+        TemporaryDirectory() as folder,
+        Stream(Broker(cluster.address), Path(folder)) as pipeline,
+    ):
+        worker = pipeline.serve("--engine", engine)
+        prometheus = Prometheus(Path(folder), {"worker": [worker.address]})
         try:
             prometheus.start()
             produce_with_kcat(pipeline, lines)
-            expected = offline_analyses(bench, lines)
-            wait_until(lambda: pipeline.committed() >= len(lines) + len(BAD), "the worker", timeout=3600, interval=1)
+            expected = offline_analyses(Path(folder, "reviews.jsonl"), lines, engine)
+            pipeline.wait_for(len(lines) + len(BAD))
             done = prometheus.value("timestamp(up)") or 0
             wait_until(lambda: (prometheus.value("timestamp(up)") or 0) > done + 1, "another scrape")
             results = checks(pipeline, worker, prometheus, expected)
@@ -77,8 +88,8 @@ def main() -> int:
     print("| Check | Result |\n|---|---|")
     for check, passed in results.items():
         print(f"| {check} | {'passed' if passed else 'FAILED'} |")
-    return 0 if all(results.values()) else 1
+    sys.exit(0 if all(results.values()) else 1)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
