@@ -14,7 +14,7 @@ from aspectstream.kafka.connection import Cluster
 from aspectstream.kafka.settings import KafkaSettings
 
 OUR_OWN = {"batches", "hand_to_agent", "fetch", "move_to", "commit_offsets", "end_offsets", "rejoin"}
-OUR_OWN |= {"feed", "_client", "_in_thread"}
+OUR_OWN |= {"first_offset", "feed", "_client", "_in_thread"}
 SUBCLASSES = [
     value
     for module in (faust_overrides, aiokafka_overrides)

@@ -3,7 +3,7 @@
 import uuid
 from contextlib import closing
 
-from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaError, KafkaException, Producer, TopicPartition
+from confluent_kafka import Consumer, KafkaError, KafkaException, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient, NewTopic
 
 from tests.support.waiting import wait_until
@@ -43,12 +43,13 @@ class Broker:
         return sorted(found.partitions) if found else []
 
     def producer(self, config=None):
-        defaults = {"enable.idempotence": True, "partitioner": "murmur2_random", "message.max.bytes": 20_000_000}
+        defaults = {"partitioner": "murmur2_random", "message.max.bytes": 20_000_000}
         return Producer(self._config | defaults | (config or {}))
 
     def produce(self, topic, records, config=None):
         """A record is a value, or a dict of `value`, `key`, `headers`, `partition`, `timestamp`."""
-        producer, errors = self.producer(config), []
+        # An idempotent producer would wait a second for its id. With one request at a time, a retry keeps the order.
+        producer, errors = self.producer({"max.in.flight": 1} | (config or {})), []
         for record in records:
             fields = record if isinstance(record, dict) else {"value": record}
             producer.produce(topic, **fields, on_delivery=lambda error, _: errors.append(error))
@@ -61,7 +62,7 @@ class Broker:
         messages, at_end = [], set()
 
         def read_enough():
-            for message in consumer.consume(1000, 0.05):
+            for message in consumer.consume(1000, 0.02):
                 if message.error() is None:
                     messages.append(message)
                     at_end.discard(message.partition())
@@ -71,9 +72,10 @@ class Broker:
                     raise KafkaException(message.error())
             return len(messages) >= at_least and len(at_end) == len(partitions)
 
-        config = {"isolation.level": isolation, "enable.partition.eof": True, "fetch.wait.max.ms": 100}
+        config = {"isolation.level": isolation, "enable.partition.eof": True, "fetch.wait.max.ms": 20}
         with closing(self._consumer(unique_name("reader"), config)) as consumer:
-            consumer.assign([TopicPartition(topic, partition, OFFSET_BEGINNING) for partition in partitions])
+            # For OFFSET_BEGINNING, librdkafka would wait half a second before it asks where that is.
+            consumer.assign([TopicPartition(topic, partition, 0) for partition in partitions])
             try:
                 wait_until(read_enough, f"{at_least} messages on {topic}", timeout, interval=0)
             except AssertionError as error:
@@ -83,18 +85,25 @@ class Broker:
     def committed(self, group, topic):
         """The group's offset for each partition that has one."""
         asked = [TopicPartition(topic, partition) for partition in self.partitions(topic)]
+        answer = self._ask_coordinator(group, lambda consumer: consumer.committed(asked, TIMEOUT)) if asked else []
+        return {each.partition: each.offset for each in answer if each.offset >= 0}
 
+    def commit(self, group, topic, offsets):
+        places = [TopicPartition(topic, partition, offset) for partition, offset in offsets.items()]
+        self._ask_coordinator(group, lambda consumer: consumer.commit(offsets=places, asynchronous=False))
+
+    def _ask_coordinator(self, group, request):
         def ask():
             with closing(self._consumer(group, {})) as consumer:
                 try:
-                    return consumer.committed(asked, TIMEOUT)
+                    return request(consumer)
                 except KafkaException as error:
                     if error.args[0].code() not in COORDINATOR_NOT_READY:
                         raise
                     return None
 
-        answer = wait_until(ask, "the group's coordinator", TIMEOUT) if asked else []
-        return {each.partition: each.offset for each in answer if each.offset >= 0}
+        return wait_until(ask, "the group's coordinator", TIMEOUT)
 
     def _consumer(self, group, config):
-        return Consumer(self._config | {"group.id": group, "enable.auto.commit": False} | config)
+        defaults = {"group.id": group, "enable.auto.commit": False, "auto.offset.reset": "earliest"}
+        return Consumer(self._config | defaults | config)

@@ -21,7 +21,7 @@ def kafka():
     if address := os.environ.get("TEST_KAFKA"):
         yield Broker(address)
     else:
-        with Cluster() as cluster:
+        with Cluster(properties={"group.min.session.timeout.ms": 1000}) as cluster:
             yield Broker(cluster.address)
 
 

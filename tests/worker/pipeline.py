@@ -17,6 +17,8 @@ from tests.support.monitoring import fetch
 from tests.support.waiting import wait_until
 
 ROOT = Path(__file__).parents[2]
+# For a worker that will be killed or frozen, since its successor waits so long.
+SHORT_SESSION = ("--session-timeout", "1.5")
 
 
 def review(number, text="Fine.", **fields):

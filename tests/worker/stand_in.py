@@ -1,10 +1,11 @@
 """`aspectstream` with a stand-in for the model, which starts at once and fails on request.
 
 Each sentence gives one opinion. A review that is `POISON` makes it raise, `BREAK` does so for every review from then
-on, `HANG` never returns, and `SLOW` takes a twentieth of a second.
+on, `HANG` never returns, `KILL` kills the process, and `SLOW` takes a twentieth of a second.
 """
 
 import re
+import signal
 import sys
 import time
 
@@ -21,7 +22,7 @@ class StandIn:
         self.themes = {"THING#GENERAL": "thing"}
         self._broken = False
 
-    def analyze_batch(self, reviews):
+    def analyze_admitted(self, reviews):
         return [self._analyze(review) for review in reviews]
 
     def _analyze(self, review):
@@ -29,6 +30,8 @@ class StandIn:
         self._broken |= text == "BREAK"
         if self._broken or text.startswith("POISON"):
             raise ValueError(f"cannot read {text}")
+        if text == "KILL":
+            signal.raise_signal(signal.SIGKILL)
         time.sleep({"HANG": 3600, "SLOW": 0.05}.get(text, 0))
         opinions = [
             Opinion(

@@ -6,11 +6,12 @@ import signal
 from collections import Counter
 
 import pytest
+from confluent_kafka import TopicPartition
 from confluent_kafka.admin import AlterConfigOpType, ConfigEntry, ConfigResource, NewPartitions, ResourceType
 
 from tests.support.broker import TIMEOUT, unique_name
 from tests.support.waiting import wait_until
-from tests.worker.pipeline import Pipeline, review
+from tests.worker.pipeline import SHORT_SESSION, Pipeline, review
 
 BOTH_GUARANTEES = pytest.mark.parametrize("flags", [[], ["--exactly-once"]], ids=["at-least-once", "exactly-once"])
 
@@ -46,7 +47,7 @@ def set_config(kafka, topic, name, value):
 @BOTH_GUARANTEES
 def test_sigkill_in_mid_stream_loses_nothing(wide_pipeline, flags):
     wide_pipeline.produce([*backlog(900), b"not a review"])
-    worker = wide_pipeline.start(*flags).ready()
+    worker = wide_pipeline.start(*SHORT_SESSION, *flags).ready()
     wait_until(lambda: worker.metric("reviews_total") >= 250, "a part of the backlog", interval=0.02)
     worker.kill()
     assert wide_pipeline.committed() < 901
@@ -73,7 +74,7 @@ def test_sigterm_and_a_second_worker_repeat_nothing(wide_pipeline):
 
 
 def test_a_worker_that_wakes_after_losing_its_partitions_is_fenced(wide_pipeline):
-    zombie = wide_pipeline.start("--exactly-once").ready()
+    zombie = wide_pipeline.start(*SHORT_SESSION, "--exactly-once").ready()
     wide_pipeline.produce(backlog(600))
     wait_until(lambda: zombie.metric("reviews_total") >= 50, "a part of the backlog", interval=0.02)
     zombie.process.send_signal(signal.SIGSTOP)
@@ -131,7 +132,7 @@ def test_a_broken_model_ends_the_worker_and_makes_no_dead_letter(pipeline):
 
 
 def test_a_worker_that_hangs_fails_its_probe_and_ends(pipeline):
-    worker = pipeline.start("--stall-timeout", 10).ready()
+    worker = pipeline.start("--stall-timeout", 6).ready()
     wait_until(lambda: worker.status("/healthz") == 200, "the probe to pass")
     pipeline.produce([review("hangs", "HANG"), review("waits")])
 
@@ -157,9 +158,21 @@ def test_aborted_records_are_not_read_and_commits_pass_the_gaps(pipeline):
         producer.flush(TIMEOUT)
         (producer.abort_transaction if "aborted" in name else producer.commit_transaction)(TIMEOUT)
 
-    pipeline.start()
+    worker = pipeline.start()
     pipeline.wait_for_commit(8)
+    assert "deleted" not in worker.log
     assert pipeline.analyzed_ids() == ["kept", "also-kept"]
+
+
+def test_reviews_that_kafka_deleted_unread_are_reported(pipeline):
+    pipeline.produce([review(number) for number in range(5)])
+    pipeline.kafka.commit(pipeline.group, pipeline.input, {0: 1})
+    [deleted] = pipeline.kafka.admin.delete_records([TopicPartition(pipeline.input, 0, 4)]).values()
+    deleted.result(TIMEOUT)
+
+    worker = pipeline.start()
+    assert pipeline.analyzed_ids(1) == ["4"]
+    assert f"Kafka deleted offsets 1 to 3 of {pipeline.input}:0 unread" in worker.log
 
 
 def test_start_applies_only_to_a_new_group_and_new_partitions_are_read_whole(pipeline):

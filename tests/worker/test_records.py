@@ -49,7 +49,7 @@ def through(pipeline, records, config=None):
 def test_counters_start_at_zero(shared):
     assert shared.worker.samples("aspectstream_dead_letters_total", reason="too_deep") == [0]
     assert shared.worker.samples("aspectstream_opinions_total", domain="tests", polarity="negative") == [0]
-    assert shared.worker.samples("aspectstream_reviews_total", status="unsupported_language") == [0]
+    assert shared.worker.samples("aspectstream_reviews_total", domain="tests", status="unsupported_language") == [0]
 
 
 def test_bad_records_become_dead_letters_and_their_neighbours_go_through(shared):

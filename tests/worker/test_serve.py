@@ -9,8 +9,9 @@ import msgspec
 
 from aspectstream.demo.story import story
 from aspectstream.events import Review
+from aspectstream.model_folder import ModelFolder, bundled_domains
 from tests.support.waiting import wait_until
-from tests.worker.pipeline import headers_of
+from tests.worker.pipeline import headers_of, review
 
 WORKERS_OWN = {"received_at": None, "analyzed_at": None, "source": None}
 
@@ -65,3 +66,32 @@ def test_results_equal_the_analyzers_and_prometheus_agrees_with_the_topics(wide_
     assert (check.returncode, check.stdout + check.stderr) == (0, "")
     assert "Harbour" not in exposition + worker.log
     assert worker.stop() == 0
+
+
+def test_one_worker_serves_every_bundled_domain_and_loads_each_when_it_is_first_needed(pipeline):
+    domains, text = bundled_domains(), "The staff were rude, and it was far too expensive."
+    assert len(domains) > 1
+    worker = pipeline.start(module="aspectstream").ready()
+    assert len(worker.samples("aspectstream_build_info")) == 1
+    for domain in domains:
+        assert worker.samples("aspectstream_reviews_total", domain=domain, status="analyzed") == [0]
+
+    pipeline.produce([review(name, text, domain=name.upper(), entity="Harbour") for name in [*domains, "boats"]])
+
+    def is_through():
+        assert (worker.status("/healthz"), worker.status("/readyz")) == (200, 200)
+        return worker.metric("dead_letters_total", reason="unknown_domain") == 1
+
+    wait_until(is_through, "every domain's review")
+    assert worker.log.count("Reading ") == 1, "it lost its place in the group"
+    analyses = {each["review_id"]: each for each in pipeline.read_analyses(len(domains))}
+    for domain in domains:
+        analysis = analyses[domain]
+        assert analysis["domain"] == analysis["model"].partition("/")[0] == domain
+        aspects = {each["aspect"] for each in analysis["opinions"]}
+        assert aspects and aspects <= set(ModelFolder.bundled(domain).manifest.aspects)
+        assert worker.metric("build_info", model=analysis["model"]) == 1
+        counters = worker.samples("aspectstream_opinions_total", domain=domain)
+        assert sum(counters) == len(analysis["opinions"]) and 0 in counters
+    [letter] = pipeline.kafka.read(pipeline.dead_letters, 1)
+    assert headers_of(letter)["aspectstream.error.message"].endswith(", ".join(domains))

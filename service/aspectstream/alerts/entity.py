@@ -9,9 +9,9 @@ from msgspec import Struct, field
 from aspectstream.alerts.cusum import LEARNING_REVIEWS
 from aspectstream.alerts.examples import complaint_example, critical_examples
 from aspectstream.alerts.pace import Pace
-from aspectstream.alerts.recent import RecentReviews, Seen
+from aspectstream.alerts.recent import Raised, RecentReviews, Seen
 from aspectstream.alerts.theme import Moment, ThemeWatch
-from aspectstream.alerts.wording import critical_alert, spike_alert
+from aspectstream.alerts.wording import critical_alert, spike_alert, withdrawn_alert
 from aspectstream.events import Alert, AlertExample, Analysis
 
 # A review's mark: whether it counts, whether it was watched or only taught the baseline, then a bit for each theme.
@@ -51,7 +51,14 @@ class EntityWatch(Struct, array_like=True):
             old_mark = self.recent.mark(number)
             self.recent.replace(number, received, mark | old_mark & _WATCHED)
             alerts = list(self._recount(analysis, number, old_mark, priors, now))
+        if analysis.status == "deleted":
+            withdrawn = self.seen.withdraw(analysis.review_id)
+            return alerts + [withdrawn_alert(analysis, each.concept, each.time, time) for each in withdrawn]
         return alerts + self._criticals(analysis, time) if analysis.critical else alerts
+
+    def remembers(self, review_id: str) -> bool:
+        is_standing = any(each.review_id == review_id for each in self.seen.standing)
+        return is_standing or self.recent.find(review_id) is not None
 
     def _mark(self, analysis: Analysis, priors: Mapping[str, float]) -> int:
         if analysis.status != "analyzed":
@@ -109,9 +116,13 @@ class EntityWatch(Struct, array_like=True):
         return [(number, bool(mark & bit)) for number, mark in marks if mark & _WATCHED and mark & _COUNTED]
 
     def _criticals(self, analysis: Analysis, time: datetime) -> list[Alert]:
-        concepts = dict.fromkeys(each.concept for each in analysis.critical)
-        alerts = [critical_alert(analysis, each, critical_examples(analysis, each), time) for each in concepts]
-        return [alert for alert in alerts if self.seen.is_new_critical(alert.id) and not analysis.backfill]
+        alerts = []
+        for concept in dict.fromkeys(each.concept for each in analysis.critical):
+            alert = critical_alert(analysis, concept, critical_examples(analysis, concept), time)
+            if self.seen.is_new_critical(alert.id) and not analysis.backfill:
+                self.seen.keep_standing(Raised(analysis.review_id, concept, time))
+                alerts.append(alert)
+        return alerts
 
 
 def _example(analysis: Analysis, theme: str, complains: bool) -> Callable[[], AlertExample] | None:

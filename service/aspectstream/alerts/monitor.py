@@ -39,13 +39,19 @@ class Monitor:
         observed = Observed([], {})
         for (domain, entity), own in by_entity.items():
             key, priors = entity_key(domain, entity), self._priors.get(domain, {})
-            watch = unpack(self.states[key], EntityWatch) if key in self.states else EntityWatch()
+            watch = self._watch(key)
             for analysis in own:
                 for alert in watch.observe(analysis, priors, self._reviews_per_false_spike):
                     observed.raised.append((analysis, alert))
             if (packed := pack(watch)) != self.states.get(key):
                 self.states[key] = observed.changed[key] = packed
         return observed
+
+    def remembered(self, domain: str, entity: str | None, review_ids: Iterable[str]) -> set[str]:
+        return set(filter(self._watch(entity_key(domain, entity)).remembers, review_ids))
+
+    def _watch(self, key: str) -> EntityWatch:
+        return unpack(self.states[key], EntityWatch) if key in self.states else EntityWatch()
 
 
 def entity_key(domain: str, entity: str | None) -> str:

@@ -5,13 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from aspectstream.alerts.alertmanager import Alertmanager
-from aspectstream.alerts.notices import LIFETIME_SECONDS, Notice, Post, post
-from aspectstream.alerts.pace import DAY
+from aspectstream.alerts.notices import HISTORY_SECONDS, LIFETIME_SECONDS, Notice, Post, post
 
 log = logging.getLogger(__name__)
-
-HISTORY_SECONDS = 7 * DAY
-"""Older news pages nobody."""
 
 # Alertmanager keeps alerts in memory only.
 _RESEND_SECONDS = 60
@@ -63,14 +59,14 @@ class Notifier:
                 log.error("Giving up on the alert %s, which no Alertmanager has accepted in a week", notice.firing.id)
                 return True
         elif is_critical and progress.firing_since is not None:
-            return now - progress.firing_since >= LIFETIME_SECONDS
+            return progress.resolved or now - progress.firing_since >= LIFETIME_SECONDS
         return progress.resolved
 
     def _offer_if_due(self, notice: Notice, progress: _Progress, now: float) -> None:
         since, last = progress.firing_since, progress.offered
         has_fired = since is not None and now - since >= self._min_firing_seconds
         alert = notice.resolved if notice.resolved and has_fired else notice.firing
-        if last and last.resolves == (alert is notice.resolved) and now - last.made_at < _RESEND_SECONDS:
+        if last and last.alert == alert and now - last.made_at < _RESEND_SECONDS:
             return
         progress.offered = post(alert, now, since if alert.kind == "critical" and since is not None else now)
         for alertmanager in self._alertmanagers:

@@ -1,6 +1,7 @@
 """What an entity remembers, so that no review counts twice. All of it is bounded."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from hashlib import blake2b
 
 from msgspec import Struct, field
@@ -62,11 +63,20 @@ class RecentReviews(Struct, array_like=True):
         return slice(start, start + _WIDTH)
 
 
+class Raised(Struct, array_like=True):
+    """A critical alert that has fired, as much of it as its withdrawal needs."""
+
+    review_id: str
+    concept: str
+    time: datetime
+
+
 class Seen(Struct, array_like=True):
     """How far each input partition has been read, and which critical alerts have been raised."""
 
     sources: dict[str, tuple[int, int]] = {}
     criticals: list[str] = []
+    standing: list[Raised] = []
 
     def is_new_record(self, source: Source, received: float) -> bool:
         """Remembers the record. A low offset with a later time is no repeat: its topic was made anew."""
@@ -87,6 +97,15 @@ class Seen(Struct, array_like=True):
             return False
         self.criticals = [*self.criticals, alert_id][-_REMEMBERED_CRITICALS:]
         return True
+
+    def keep_standing(self, raised: Raised) -> None:
+        self.standing = [*self.standing, raised][-_REMEMBERED_CRITICALS:]
+
+    def withdraw(self, review_id: str) -> list[Raised]:
+        """Forgets the review's critical alerts, and gives them."""
+        withdrawn = [each for each in self.standing if each.review_id == review_id]
+        self.standing = [each for each in self.standing if each.review_id != review_id]
+        return withdrawn
 
 
 def _hashed(review_id: str) -> bytes:

@@ -6,7 +6,7 @@ from aspectstream.alerts.settings import AlertSettings
 from aspectstream.errors import UserError
 from aspectstream.kafka.connection import Cluster
 from aspectstream.kafka.settings import ANALYSES, NewTopicSettings
-from aspectstream.kafka.topics import Wanted, ensure_topics, read_config
+from aspectstream.kafka.topics import Wanted, ensure_topics, read_config, read_output_config
 
 # Kafka compacts only closed segments. With its default of 1 GB, a restore would read mostly outdated states.
 _STATE_CONFIG = {"cleanup.policy": "compact", "segment.bytes": str(32 * 1024 * 1024)}
@@ -21,18 +21,13 @@ async def prepare_topics(cluster: Cluster, settings: AlertSettings, group: str, 
     analyses, alerts, state = settings.analyses_topic, settings.alerts_topic, settings.state_topic or f"{group}-state"
     if len({analyses, alerts, state}) < 3:
         raise UserError("--analyses-topic, --alerts-topic and --state-topic must be three different topics")
-    kept_whole = {"cleanup.policy": "delete"}
-    inputs = await ensure_topics(cluster, [Wanted(analyses, must_exist=analyses != ANALYSES, config=kept_whole)], new)
-    outputs = [Wanted(alerts, config=kept_whole), Wanted(state, partitions=inputs[analyses], config=_STATE_CONFIG)]
+    inputs = await ensure_topics(cluster, [Wanted(analyses, must_exist=analyses != ANALYSES)], new)
+    outputs = [Wanted(alerts), Wanted(state, partitions=inputs[analyses], config=_STATE_CONFIG)]
     partitions = await ensure_topics(cluster, outputs, new)
-    if (await read_config(cluster, alerts)).compacted:
+    await read_output_config(cluster, alerts)
+    if "delete" in (policy := (await read_config(cluster, state)).cleanup_policy):
         raise UserError(
-            f"the topic {alerts} is compacted, so Kafka would keep only each entity's last alert; "
-            "set its cleanup.policy to delete"
-        )
-    if not (await read_config(cluster, state)).compacted:
-        raise UserError(
-            f"the topic {state} is not compacted, so Kafka would delete what has been learned; "
-            "set its cleanup.policy to compact"
+            f"the topic {state} has cleanup.policy {policy}, so Kafka would delete what has been learned; "
+            "set it to compact"
         )
     return StateTopic(state, partitions[state])

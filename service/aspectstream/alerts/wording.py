@@ -70,6 +70,12 @@ def critical_alert(analysis: Analysis, concept: str, examples: list[AlertExample
     )
 
 
+def withdrawn_alert(deletion: Analysis, concept: str, fired: datetime, time: datetime) -> Alert:
+    summary = f"A review {_where(deletion)} that needed attention has been deleted: {_words(concept)}."
+    firing = critical_alert(deletion, concept, [], fired)
+    return msgspec.structs.replace(firing, state="resolved", summary=summary, resolution="withdrawn", resolved_at=time)
+
+
 def _alert_id(analysis: Analysis, *parts: object) -> str:
     return blake2b(msgspec.json.encode([analysis.domain, analysis.entity, *parts]), digest_size=8).hexdigest()
 

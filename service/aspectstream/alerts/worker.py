@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import partial
 
@@ -15,20 +15,21 @@ from aspectstream.alerts.alertmanager import Alertmanager
 from aspectstream.alerts.metrics import AlertMetrics
 from aspectstream.alerts.monitor import Monitor
 from aspectstream.alerts.moved import end_moved_spikes, record_key
-from aspectstream.alerts.notices import Notice
-from aspectstream.alerts.notifier import HISTORY_SECONDS, Notifier
+from aspectstream.alerts.notices import Notice, changed_notices
+from aspectstream.alerts.notifier import Notifier
 from aspectstream.alerts.priors import Priors
 from aspectstream.alerts.reading import read_analysis
 from aspectstream.alerts.settings import AlertSettings
 from aspectstream.alerts.store import Store
 from aspectstream.alerts.topics import StateTopic
+from aspectstream.alerts.withdrawals import addressed, without_quotes
 from aspectstream.events import Alert, Analysis
 from aspectstream.kafka.agent import Agent
 from aspectstream.kafka.connection import Cluster
 from aspectstream.kafka.delivery import Delivery
 from aspectstream.kafka.failures import Patience
 from aspectstream.kafka.health import Health
-from aspectstream.kafka.offsets import committed_offsets
+from aspectstream.kafka.offsets import BEGINNING, committed_offsets
 from aspectstream.kafka.records import Outgoing, Slice
 from aspectstream.kafka.sending import discard, send_all, start_producer
 from aspectstream.kafka.settings import GroupSettings
@@ -74,7 +75,7 @@ class AlertWorker:
             topic=settings.analyses_topic,
             delivery=delivery,
             health=health,
-            handle=lambda slices: all_or_first_error(map(self._handle, slices)),
+            handle=self._handle,
             resume=self._resume,
             batch_records=_BATCH_RECORDS,
             batch_bytes=_BATCH_BYTES,
@@ -98,23 +99,45 @@ class AlertWorker:
         if ended := end_moved_spikes(known.values(), partition.partition, self._input_partitions, now):
             offsets = await committed_offsets(self._cluster, self._group, [partition])
             notices = {alert.id: Notice(known[alert.id].firing, alert, now.timestamp()) for alert in ended}
-            await self._write(Slice(partition, [], offsets.get(partition, 0)), ended, {}, notices)
+            await self._write(Slice(partition, [], offsets.get(partition, BEGINNING).offset), ended, {}, notices)
 
-    async def _handle(self, piece: Slice) -> None:
-        state = self._store.partitions[piece.partition.partition]
+    async def _handle(self, slices: list[Slice]) -> None:
+        batches = [(piece, self._read(piece)) for piece in slices]
+        nameless = [
+            each for _, analyses in batches for each in analyses if each.status == "deleted" and not each.entity
+        ]
+        offsets = self._health.next_offsets
+        # Before their offsets are committed, so that no kill loses them; then for the reviews of this very batch.
+        await self._withdraw(nameless, offsets)
+        await all_or_first_error(self._observe(piece, analyses) for piece, analyses in batches)
+        await self._withdraw(nameless, offsets | {piece.partition: piece.next_offset for piece in slices})
+
+    def _read(self, piece: Slice) -> list[Analysis]:
         analyses = [analysis for analysis in map(read_analysis, piece.records) if analysis]
-        self._warn_of_unknown_domains(analyses)
-
-        state.ahead = True
-        observed = state.monitor.observe(analyses)
-        notices = _changed_notices(state.notices, observed.raised, self._input_partitions)
-        await self._write(piece, observed.alerts, observed.changed, notices)
-        state.ahead = False
-
+        for domain in {each.domain for each in analyses} - self._known_domains:
+            self._known_domains.add(domain)
+            log.warning("No --model has the domain %r, so its entities' first baselines are less exact", domain)
         if skipped := len(piece.records) - len(analyses):
             self._metrics.skipped.inc(skipped)
             where = *piece.partition, piece.next_offset
             log.warning("Skipped %d records that are no analyses, in %s:%d before offset %d", skipped, *where)
+        return analyses
+
+    async def _withdraw(self, nameless: list[Analysis], offsets: Mapping[TopicPartition, int]) -> None:
+        for partition, offset in offsets.items() if nameless else ():
+            state = self._store.partitions[partition.partition]
+            if deletions := addressed(nameless, state.notices.values(), state.monitor):
+                await self._observe(Slice(partition, [], offset), deletions)
+
+    async def _observe(self, piece: Slice, analyses: list[Analysis]) -> None:
+        state = self._store.partitions[piece.partition.partition]
+        state.ahead = True
+        observed = state.monitor.observe(analyses)
+        notices = changed_notices(state.notices, observed.raised, self._input_partitions)
+        if deleted := {each.review_id for each in analyses if each.status == "deleted"}:
+            notices |= without_quotes(state.notices | notices, deleted)
+        await self._write(piece, observed.alerts, observed.changed, notices)
+        state.ahead = False
 
     async def _write(
         self, piece: Slice, alerts: list[Alert], entities: dict[str, bytes], notices: dict[str, Notice]
@@ -130,11 +153,6 @@ class AlertWorker:
         for alert in alerts:
             self._metrics.count(alert)
             log.info("The %s alert %s is %s", alert.kind, alert.id, alert.state)
-
-    def _warn_of_unknown_domains(self, analyses: list[Analysis]) -> None:
-        for domain in {analysis.domain for analysis in analyses} - self._known_domains:
-            self._known_domains.add(domain)
-            log.warning("No --model has the domain %r, so its entities' first baselines are less exact", domain)
 
     async def _notify(self) -> None:
         while True:
@@ -158,18 +176,3 @@ class AlertWorker:
             await send_all(producer, records)
         finally:
             await discard(producer)
-
-
-def _changed_notices(
-    known: dict[str, Notice], raised: Iterable[tuple[Analysis, Alert]], input_partitions: int
-) -> dict[str, Notice]:
-    """A worker that catches up on old analyses writes their alerts to the topic, but pages nobody."""
-    changed: dict[str, Notice] = {}
-    now = time.time()
-    for analysis, alert in raised:
-        if alert.state == "resolved":
-            if notice := changed.get(alert.id) or known.get(alert.id):
-                changed[alert.id] = Notice(notice.firing, alert, now)
-        elif analysis.analyzed_at and now - analysis.analyzed_at.timestamp() < HISTORY_SECONDS:
-            changed[alert.id] = Notice(alert, None, now, input_partitions)
-    return changed

@@ -10,14 +10,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 import faust
-from aiokafka import AIOKafkaConsumer, TopicPartition, errors
+from aiokafka import AIOKafkaConsumer, OffsetAndMetadata, TopicPartition, errors
 
 from aspectstream.kafka.connection import Cluster
 from aspectstream.kafka.delivery import Delivery
 from aspectstream.kafka.failures import Patience
 from aspectstream.kafka.faust_overrides import App
 from aspectstream.kafka.health import Health
-from aspectstream.kafka.offsets import committed_offsets, place_new_group
+from aspectstream.kafka.offsets import BEGINNING, committed_offsets, place_new_group
 from aspectstream.kafka.records import Slice
 from aspectstream.kafka.settings import GroupSettings
 from aspectstream.kafka.tasks import first_to_end
@@ -44,7 +44,7 @@ class Agent:
     delivery: Delivery
     health: Health
     handle: Callable[[list[Slice]], Awaitable[None]]
-    resume: Callable[[list[TopicPartition]], Awaitable[None]] | None = None
+    resume: Callable[[list[TopicPartition]], Awaitable[None]]
     batch_records: int = 128
     batch_bytes: int = 128 * 1024
 
@@ -52,7 +52,7 @@ class Agent:
     _assigned: list[TopicPartition] | None = field(default=None, init=False)
     # Held while a batch is in hand. A rebalance waits for it.
     _turn: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
-    _committed: dict[TopicPartition, int] = field(default_factory=dict, init=False)
+    _committed: dict[TopicPartition, OffsetAndMetadata] = field(default_factory=dict, init=False)
     _patience: Patience = field(default_factory=Patience, init=False)
 
     async def run(self, stop: asyncio.Event) -> None:
@@ -70,6 +70,15 @@ class Agent:
             await first_to_end(self._read(), self._commit_regularly(), watching, self._finish_batch_after(stop))
         finally:
             await self._leave()
+
+    def note_of(self, partition: TopicPartition) -> str:
+        """For `resume`: what was committed beside the partition's offset."""
+        return self._committed.get(partition, BEGINNING).metadata or ""
+
+    async def leave_note(self, partition: TopicPartition, note: str) -> None:
+        """For `handle`: return once the note is committed. It stays until the partition's next slice is."""
+        await self.delivery.deliver(Slice(partition, [], self.health.next_offsets[partition], note), [])
+        await self._commit_or_raise()
 
     async def _finish_batch_after(self, stop: asyncio.Event) -> None:
         await stop.wait()
@@ -114,14 +123,15 @@ class Agent:
             self._committed = await self._patience.retry(
                 lambda: committed_offsets(self.cluster, self.settings.group, assigned), "read the group's offsets"
             )
-            offsets = {partition: self._committed.get(partition, 0) for partition in assigned}
-            if self.resume:
-                await self.resume(assigned)
+            offsets = {partition: self._committed.get(partition, BEGINNING).offset for partition in assigned}
+            await self.resume(assigned)
             await self._app.feed.move_to(offsets)
             self.health.next_offsets, self.health.joined = offsets, True
             log.info("Reading %s, partitions %s", self.topic, [partition.partition for partition in assigned])
 
     async def _hand_over(self, slices: list[Slice]) -> None:
+        for piece in slices:
+            await self._warn_if_deleted(piece)
         outcome: asyncio.Queue[Exception | None] = asyncio.Queue()
         await self._app.feed.hand_to_agent(slices[0].partition, (slices, outcome))
         if error := await outcome.get():
@@ -129,6 +139,13 @@ class Agent:
         self.health.next_offsets.update({piece.partition: piece.next_offset for piece in slices})
         self.health.note_progress()
         self._patience.reset()
+
+    async def _warn_if_deleted(self, piece: Slice) -> None:
+        """aiokafka passes what retention has deleted in silence. Compaction and transactions leave gaps too."""
+        expected = self.health.next_offsets[piece.partition]
+        is_gap = 0 < expected < (piece.records[0].offset if piece.records else piece.next_offset)
+        if is_gap and (first := await self._app.feed.first_offset(piece.partition)) > expected:
+            log.error("Kafka deleted offsets %d to %d of %s:%d unread", expected, first - 1, *piece.partition)
 
     async def _rebalanced(self, assigned: list[TopicPartition] | None) -> None:
         async with self._turn:
@@ -146,15 +163,20 @@ class Agent:
 
     async def _commit(self) -> None:
         """A commit that fails loses nothing: at worst, delivered reviews are analyzed again."""
+        try:
+            await self._commit_or_raise()
+        except errors.KafkaError as error:
+            log.warning("Could not commit offsets (%s), so some records may be repeated", type(error).__name__)
+
+    async def _commit_or_raise(self) -> None:
         committed = self._committed
         offsets = {each: offset for each, offset in self.delivery.to_commit.items() if committed.get(each) != offset}
         if offsets and self.health.joined:
             try:
                 await asyncio.wait_for(self._app.feed.commit_offsets(offsets), _GRACE_SECONDS / 2)
-            except (TimeoutError, errors.KafkaError) as error:
-                log.warning("Could not commit offsets (%s), so some records may be repeated", type(error).__name__)
-            else:
-                committed.update(offsets)
+            except TimeoutError:
+                raise errors.KafkaTimeoutError("a commit ran out of time") from None
+            committed.update(offsets)
 
     async def _end_offsets(self) -> dict[TopicPartition, int]:
         # With no partition of our own, any will show whether Kafka answers.

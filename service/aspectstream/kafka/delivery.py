@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Protocol
 
-from aiokafka import AIOKafkaProducer, TopicPartition, errors
+from aiokafka import AIOKafkaProducer, OffsetAndMetadata, TopicPartition, errors
 
 from aspectstream.kafka.connection import Cluster
 from aspectstream.kafka.records import Outgoing, Slice
@@ -23,7 +23,7 @@ class Delivery(Protocol):
         """Write everything that was made from a slice. Slices of different partitions may be delivered together."""
 
     @property
-    def to_commit(self) -> Mapping[TopicPartition, int]:
+    def to_commit(self) -> Mapping[TopicPartition, OffsetAndMetadata]:
         """Offsets that are safe for the consumer to commit."""
 
     async def close(self) -> None: ...
@@ -36,7 +36,7 @@ class AtLeastOnce:
         self._options = producer_options
         self._cluster = cluster
         self._producer: AIOKafkaProducer | None = None
-        self.to_commit: dict[TopicPartition, int] = {}
+        self.to_commit: dict[TopicPartition, OffsetAndMetadata] = {}
 
     async def open(self, partitions: Collection[TopicPartition]) -> None:
         await self.close()
@@ -44,7 +44,7 @@ class AtLeastOnce:
 
     async def deliver(self, piece: Slice, records: Sequence[Outgoing]) -> None:
         await send_all(self._producer, records)
-        self.to_commit[piece.partition] = piece.next_offset
+        self.to_commit[piece.partition] = piece.place
 
     async def close(self) -> None:
         producer, self._producer, self.to_commit = self._producer, None, {}
@@ -64,7 +64,7 @@ class ExactlyOnce:
         self._cluster = cluster
         self._settings = settings
         self._producers: dict[TopicPartition, AIOKafkaProducer] = {}
-        self.to_commit: dict[TopicPartition, int] = {}
+        self.to_commit: dict[TopicPartition, OffsetAndMetadata] = {}
 
     async def open(self, partitions: Collection[TopicPartition]) -> None:
         await self.close()
@@ -85,7 +85,7 @@ class ExactlyOnce:
             async with asyncio.timeout(self._settings.transaction_timeout):
                 await producer.begin_transaction()
                 await send_all(producer, records)  # aiokafka would commit a transaction whose sends failed.
-                await producer.send_offsets_to_transaction({piece.partition: piece.next_offset}, self._settings.group)
+                await producer.send_offsets_to_transaction({piece.partition: piece.place}, self._settings.group)
                 await producer.commit_transaction()
         except TimeoutError:
             raise errors.KafkaTimeoutError("a transaction ran out of time") from None

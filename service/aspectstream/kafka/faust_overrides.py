@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterable
 from typing import Any, TypeVar, cast
 
 import faust
-from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka import AIOKafkaConsumer, OffsetAndMetadata, TopicPartition
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP, Message
 from mode.threads import WorkerThread
@@ -121,11 +121,14 @@ class Consumer(driver.Consumer):
 
         await self._in_thread(seek())
 
-    async def commit_offsets(self, offsets: Mapping[TopicPartition, int]) -> None:
+    async def commit_offsets(self, offsets: Mapping[TopicPartition, OffsetAndMetadata]) -> None:
         await self._in_thread(self._client.commit(dict(offsets)))
 
     async def end_offsets(self, partitions: Collection[TopicPartition]) -> dict[TopicPartition, int]:
         return await self._in_thread(self._client.end_offsets(list(partitions)))
+
+    async def first_offset(self, partition: TopicPartition) -> int:
+        return (await self._in_thread(self._client.beginning_offsets([partition])))[partition]
 
     def rejoin(self) -> None:
         """Ask the group whether our partitions are still ours. The answer comes as a rebalance."""

@@ -4,18 +4,21 @@ import logging
 from collections.abc import Collection
 from contextlib import suppress
 
-from aiokafka import TopicPartition, errors
+from aiokafka import OffsetAndMetadata, TopicPartition, errors
 
 from aspectstream.kafka.connection import Cluster
 from aspectstream.kafka.settings import GroupSettings
 
 log = logging.getLogger(__name__)
 
+BEGINNING = OffsetAndMetadata(0, "")
+"""Where a partition without a committed offset is read from."""
+
 
 async def committed_offsets(
     cluster: Cluster, group: str, partitions: Collection[TopicPartition]
-) -> dict[TopicPartition, int]:
-    """The offsets of those partitions that have one. Raises a retriable error while the coordinator cannot say."""
+) -> dict[TopicPartition, OffsetAndMetadata]:
+    """Of those partitions that have one. Raises a retriable error while the coordinator cannot say."""
     if not partitions:
         return {}
     async with cluster.admin() as admin:
@@ -23,7 +26,7 @@ async def committed_offsets(
     # aiokafka drops the answer's own error code, so its consumer takes "still loading" for "nothing committed".
     if answer.keys() != set(partitions):
         raise errors.CoordinatorLoadInProgressError()
-    return {partition: entry.offset for partition, entry in answer.items() if entry.offset >= 0}
+    return {partition: entry for partition, entry in answer.items() if entry.offset >= 0}
 
 
 async def place_new_group(cluster: Cluster, settings: GroupSettings, topic: str) -> None:

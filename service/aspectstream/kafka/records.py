@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from aiokafka import ConsumerRecord, TopicPartition
+from aiokafka import ConsumerRecord, OffsetAndMetadata, TopicPartition
 from aiokafka.record.default_records import DefaultRecordBatchBuilder
 
 Headers = Sequence[tuple[str, bytes | None]]
@@ -13,12 +13,17 @@ class Slice(NamedTuple):
     """Consecutive records of one partition.
 
     `next_offset` is what to commit after them. It also passes gaps left by compaction and by transactions, so a
-    slice may hold no record at all.
+    slice may hold no record at all. `note` is committed beside it.
     """
 
     partition: TopicPartition
     records: list[ConsumerRecord]
     next_offset: int
+    note: str = ""
+
+    @property
+    def place(self) -> OffsetAndMetadata:
+        return OffsetAndMetadata(self.next_offset, self.note)
 
 
 class Outgoing(NamedTuple):

@@ -21,7 +21,7 @@ _SPREAD_SECONDS = 30
 
 @dataclass(frozen=True)
 class TopicConfig:
-    compacted: bool
+    cleanup_policy: str
     max_message_bytes: int
 
 
@@ -32,7 +32,7 @@ class Wanted:
     name: str
     must_exist: bool = False
     partitions: int | None = None
-    config: Mapping[str, str] = field(default_factory=dict)
+    config: Mapping[str, str] = field(default_factory=lambda: {"cleanup.policy": "delete"})
 
 
 async def ensure_topics(cluster: Cluster, wanted: Sequence[Wanted], new: NewTopicSettings) -> dict[str, int]:
@@ -62,7 +62,18 @@ async def read_config(cluster: Cluster, topic: str) -> TopicConfig:
     if code:
         raise UserError(f"cannot check the topic {topic}: {message or errors.for_code(code).__name__}")
     values = {name: value for name, value, *_ in entries}
-    return TopicConfig("compact" in values["cleanup.policy"], int(values["max.message.bytes"]))
+    return TopicConfig(values["cleanup.policy"], int(values["max.message.bytes"]))
+
+
+async def read_output_config(cluster: Cluster, topic: str) -> TopicConfig:
+    """Refuses a topic in which results that share a key would be lost."""
+    config = await read_config(cluster, topic)
+    if "compact" in config.cleanup_policy:
+        raise UserError(
+            f"the topic {topic} is compacted, so Kafka would keep only the last record of each key; "
+            "set its cleanup.policy to delete"
+        )
+    return config
 
 
 async def _create(admin: AIOKafkaAdminClient, topics: Sequence[Wanted], new: NewTopicSettings) -> None:

@@ -1,8 +1,10 @@
 """Measures the lag, and ends a worker that has work and a broker but makes no progress."""
 
 import asyncio
+import faulthandler
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 
 from aiokafka import TopicPartition, errors
 
@@ -12,7 +14,22 @@ from aspectstream.kafka.health import Health
 log = logging.getLogger(__name__)
 
 _INTERVAL_SECONDS = 2
+_FIRST_SECONDS = 0.25
 _ANSWER_SECONDS = 5
+_STDERR = 2
+
+
+@contextmanager
+def ending_if_frozen(stall_timeout: float) -> Iterator[None]:
+    """For a hang that holds Python's lock, as a regular expression does, so that `watch` cannot run.
+
+    It leaves `watch` time to end the process in order. The stacks that it prints hold no values.
+    """
+    faulthandler.dump_traceback_later(2 * stall_timeout, exit=True, file=_STDERR)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
 
 
 async def watch(
@@ -22,7 +39,7 @@ async def watch(
 ) -> None:
     """`is_down` is a second opinion for when `end_offsets` fails, since the fault may be our own consumer's."""
     while True:
-        await asyncio.sleep(_INTERVAL_SECONDS)
+        await asyncio.sleep(_INTERVAL_SECONDS if health.end_offsets or not health.broker_answers else _FIRST_SECONDS)
         answered = health.broker_answers
         try:
             health.end_offsets = await asyncio.wait_for(end_offsets(), _ANSWER_SECONDS)

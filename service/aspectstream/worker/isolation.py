@@ -40,7 +40,7 @@ class Isolation:
         return results
 
     def _check_model(self, domain: str | None) -> None:
-        sound = [Review(text=_PLAIN_TEXT, domain=domain)]
+        sound = [sound_review(domain)]
         if last := self._last_sound.get(_spelling(domain)):
             sound.append(last)
         try:
@@ -48,6 +48,11 @@ class Isolation:
         except Exception as error:
             cause = str(error) if isinstance(error, UserError) else describe(error)
             raise CannotContinue(f"the model is broken: it also fails on a sound review, with {cause}") from None
+
+
+def sound_review(domain: str | None, length: int = 0) -> Review:
+    """Plain sentences, of `length` characters or a little more."""
+    return Review(text=" ".join([_PLAIN_TEXT] * (length // len(_PLAIN_TEXT) + 1)), domain=domain)
 
 
 def _spelling(domain: str | None) -> str:

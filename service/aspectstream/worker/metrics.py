@@ -12,6 +12,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 from aspectstream.errors import InvalidReview
 from aspectstream.events import POLARITIES, Analysis, Decider, Status
 from aspectstream.intake import REASONS
+from aspectstream.worker.crashes import ANALYSIS_CRASHED
 from aspectstream.worker.isolation import ANALYSIS_FAILED
 from aspectstream.worker.outcomes import Outcome
 from aspectstream.worker.results import RESULT_TOO_LARGE
@@ -49,22 +50,25 @@ class Metrics:
             registry=registry,
         )
         self._models: set[str] = set()
-        for reason in (*REASONS, "unknown_domain", RESULT_TOO_LARGE, ANALYSIS_FAILED):
+        for reason in (*REASONS, "unknown_domain", RESULT_TOO_LARGE, ANALYSIS_FAILED, ANALYSIS_CRASHED):
             self._dead_letters.labels(reason)
         for stage in _STAGES:
             self.stage_seconds.labels(stage)
         self._skipped.labels(_TOMBSTONE)
 
-    def add_model(self, domain: str, model: str, themes: Mapping[str, str]) -> None:
-        """Start a model's counters at zero, so that their first increase can be seen."""
-        if model in self._models:
-            return
-        self._models.add(model)
-        self._build.labels(version("aspectstream"), model).set(1)
+    def add_domain(self, domain: str) -> None:
+        """Start its counters at zero, so that their first increase can be seen."""
         for status in get_args(Status):
             self._reviews.labels(domain, status)
         for decider in get_args(Decider):
             self._decisions.labels(domain, decider)
+
+    def add_model(self, domain: str, model: str, themes: Mapping[str, str]) -> None:
+        """The same for the counters that are named by its aspects."""
+        if model in self._models:
+            return
+        self._models.add(model)
+        self._build.labels(version("aspectstream"), model).set(1)
         for (aspect, theme), polarity in product(themes.items(), POLARITIES):
             self._opinions.labels(domain, theme, aspect, polarity)
 

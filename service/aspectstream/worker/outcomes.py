@@ -1,6 +1,6 @@
 """What becomes of each input record: results, a dead letter or a counted skip."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from aspectstream.errors import InvalidReview
 from aspectstream.events import Analysis, Review
 from aspectstream.intake import Intake
 from aspectstream.kafka.records import Outgoing
+from aspectstream.worker.crashes import ANALYSIS_CRASHED, DEATHS
 from aspectstream.worker.dead_letters import dead_letter, place_of
 from aspectstream.worker.isolation import ANALYSIS_FAILED, Isolation, describe
 from aspectstream.worker.results import Results, stamp
@@ -34,9 +35,10 @@ class Outcomes(NamedTuple):
     dead_letter_bytes: int
     stage_seconds: Histogram
 
-    def of(self, records: Sequence[ConsumerRecord]) -> list[Outcome]:
+    def of(self, records: Sequence[ConsumerRecord], deadly: Container[tuple[int, int]]) -> list[Outcome]:
+        """`deadly` has the partition and offset of records that must not reach the analyzer."""
         with self.stage_seconds.labels("decode").time():
-            decoded = [self._decode(record) for record in records]
+            decoded = [_crashed() if (each.partition, each.offset) in deadly else self.decode(each) for each in records]
         with self.stage_seconds.labels("analyze").time():
             analyses = iter(self.isolation.analyze([each for each in decoded if isinstance(each, Review)]))
         now = datetime.now(UTC)
@@ -47,7 +49,7 @@ class Outcomes(NamedTuple):
                 for record, each in zip(records, decoded, strict=True)
             ]
 
-    def _decode(self, record: ConsumerRecord) -> Review | InvalidReview | None:
+    def decode(self, record: ConsumerRecord) -> Review | InvalidReview | None:
         try:
             return self.intake.from_record(record.key, record.value, record.headers, default_id=place_of(record))
         except Exception as error:
@@ -63,6 +65,10 @@ class Outcomes(NamedTuple):
             except Exception as error:
                 result = _as_invalid(error, "writing the result")
         return Outcome(record, result, [dead_letter(record, result, self.dead_letter_topic, self.dead_letter_bytes)])
+
+
+def _crashed() -> InvalidReview:
+    return InvalidReview(ANALYSIS_CRASHED, f"{DEATHS} workers in a row hung or died while analyzing this review alone")
 
 
 def _as_invalid(error: Exception, doing: str) -> InvalidReview:

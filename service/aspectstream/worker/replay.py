@@ -11,7 +11,7 @@ from aspectstream.errors import UserError
 from aspectstream.kafka.connection import Cluster
 from aspectstream.kafka.delivery import ExactlyOnce
 from aspectstream.kafka.failures import CannotContinue, Patience
-from aspectstream.kafka.offsets import committed_offsets
+from aspectstream.kafka.offsets import BEGINNING, committed_offsets
 from aspectstream.kafka.records import Outgoing, Slice, room_before_compression
 from aspectstream.kafka.settings import GroupSettings, NewTopicSettings
 from aspectstream.kafka.topics import Wanted, ensure_topics, read_config
@@ -51,7 +51,8 @@ class Replay:
                 # Taken first: a review that fails again comes back here, and must wait for the next replay.
                 ends = await letters.end_offsets(partitions)
                 for partition in partitions:
-                    async for piece in _read(letters, partition, starts.get(partition, 0), ends[partition]):
+                    start = starts.get(partition, BEGINNING).offset
+                    async for piece in _read(letters, partition, start, ends[partition]):
                         records = [await self._restore(letter, originals) for letter in piece.records]
                         await delivery.deliver(piece, [record for record in records if record])
                         self.sent += sum(map(bool, records))

@@ -6,7 +6,7 @@ from aspectstream.errors import UserError
 from aspectstream.kafka.connection import Cluster
 from aspectstream.kafka.records import room_before_compression
 from aspectstream.kafka.settings import NewTopicSettings
-from aspectstream.kafka.topics import Wanted, ensure_topics, read_config
+from aspectstream.kafka.topics import Wanted, ensure_topics, read_output_config
 from aspectstream.worker.settings import InputSettings, WorkerSettings
 
 _KAFKA_DEFAULT_BYTES = 1_048_588
@@ -30,8 +30,7 @@ def wanted_input(settings: InputSettings) -> Wanted:
 
 async def prepare_topics(cluster: Cluster, settings: WorkerSettings, new: NewTopicSettings) -> Room:
     outputs = (settings.analyses_topic, settings.aspects_topic, settings.dead_letter_topic)
-    kept_whole = {"cleanup.policy": "delete"}
-    await ensure_topics(cluster, [wanted_input(settings), *(Wanted(name, config=kept_whole) for name in outputs)], new)
+    await ensure_topics(cluster, [wanted_input(settings), *map(Wanted, outputs)], new)
     compressed = settings.compression is not None
     return Room(
         min([await _room_in(cluster, name, _LEAST_RESULT_BYTES, compressed) for name in outputs[:2]]),
@@ -40,12 +39,7 @@ async def prepare_topics(cluster: Cluster, settings: WorkerSettings, new: NewTop
 
 
 async def _room_in(cluster: Cluster, topic: str, least: int, compressed: bool) -> int:
-    config = await read_config(cluster, topic)
-    if config.compacted:
-        raise UserError(
-            f"the topic {topic} is compacted, so Kafka would keep only the last record of each key; "
-            "set its cleanup.policy to delete"
-        )
+    config = await read_output_config(cluster, topic)
     if config.max_message_bytes < least:
         raise UserError(f"the topic {topic} has max.message.bytes {config.max_message_bytes}; it needs {least} or more")
     return room_before_compression(config.max_message_bytes) if compressed else config.max_message_bytes

@@ -3,7 +3,10 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from aiokafka import TopicPartition
 
 from aspectstream.domains import Domains
 from aspectstream.errors import InvalidReview
@@ -16,7 +19,9 @@ from aspectstream.kafka.records import Slice
 from aspectstream.kafka.sending import BATCH_BYTES
 from aspectstream.kafka.settings import GroupSettings
 from aspectstream.kafka.tasks import all_or_first_error, in_thread
+from aspectstream.kafka.watchdog import ending_if_frozen
 from aspectstream.settings import Limits
+from aspectstream.worker.crashes import Crashes
 from aspectstream.worker.isolation import Isolation
 from aspectstream.worker.metrics import Metrics
 from aspectstream.worker.outcomes import Outcome, Outcomes
@@ -25,6 +30,8 @@ from aspectstream.worker.settings import WorkerSettings
 from aspectstream.worker.topics import Room
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 
 class Worker:
@@ -43,9 +50,11 @@ class Worker:
     ) -> None:
         self._domains = domains
         self._metrics = metrics
+        self._stall_timeout = group.stall_timeout
+        isolation = Isolation(domains.analyze_batch)
         self._outcomes = Outcomes(
             intake,
-            Isolation(domains.analyze_batch),
+            isolation,
             Results(settings, limits, room.result_bytes),
             settings.dead_letter_topic,
             room.dead_letter_bytes,
@@ -65,18 +74,34 @@ class Worker:
             delivery=self._delivery,
             health=health,
             handle=self._handle,
+            resume=self._resume,
+        )
+        self._crashes = Crashes(
+            self._agent.leave_note,
+            self._outcomes.decode,
+            lambda review: self._analyzing(lambda: isolation.analyze([review])),
         )
 
     async def run(self, stop: asyncio.Event) -> None:
+        for domain in self._domains.names:
+            self._metrics.add_domain(domain)
         self._announce_models()
         await self._agent.run(stop)
 
+    async def _resume(self, partitions: list[TopicPartition]) -> None:
+        self._crashes.resume({partition: self._agent.note_of(partition) for partition in partitions})
+
     async def _handle(self, slices: list[Slice]) -> None:
         records = [record for piece in slices for record in piece.records]
-        outcomes = iter(await in_thread(lambda: self._outcomes.of(records)))
+        deadly = {(each.partition.partition, at) for each in slices for at in await self._crashes.deadly_offsets(each)}
+        outcomes = iter(await self._analyzing(lambda: self._outcomes.of(records, deadly)))
         self._announce_models()
         with self._metrics.stage_seconds.labels("deliver").time():
             await all_or_first_error(self._deliver(piece, [next(outcomes) for _ in piece.records]) for piece in slices)
+
+    async def _analyzing(self, work: Callable[[], T]) -> T:
+        with ending_if_frozen(self._stall_timeout):
+            return await in_thread(work)
 
     async def _deliver(self, piece: Slice, outcomes: Sequence[Outcome]) -> None:
         await self._delivery.deliver(piece, [record for outcome in outcomes for record in outcome.outgoing])
