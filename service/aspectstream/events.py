@@ -187,6 +187,6 @@ class Alert(Struct, kw_only=True):
     summary: Annotated[str, Meta(description="The alert in one sentence.")] = ""
     resolution: Annotated[
         Resolution | None,
-        Meta(description="Why a spike ended: complaints fell back, became the new usual, or were edited or deleted."),
+        Meta(description="Why it ended: complaints fell back, became the new usual, or were edited or deleted."),
     ] = None
-    resolved_at: Annotated[datetime | None, Meta(description="The time of the review that ended a spike.")] = None
+    resolved_at: Annotated[datetime | None, Meta(description="The time of the review that ended it.")] = None

@@ -16,19 +16,6 @@ from aspectstream.events import Alert, Source
 from tests.alerts.analyses import PRIORS, Branch, new_monitor
 
 
-@pytest.fixture
-def branch():
-    return Branch()
-
-
-@pytest.fixture
-def monitor(branch):
-    """Five complaints in a row make a spike from here."""
-    monitor = new_monitor()
-    monitor.observe(branch.reviews(200))
-    return monitor
-
-
 def state(monitor):
     return unpack(monitor.states[entity_key("restaurants", "Harbour Grill")], EntityWatch)
 
@@ -116,6 +103,25 @@ def test_a_critical_review_alerts_once_but_a_second_case_alerts_again(monitor, b
     later = [*branch.reviews(REMEMBERED_REVIEWS + 1), branch.review(id="a", critical=["Pests"], text="Reworded.")]
     [second] = monitor.observe([*later, branch.review(id="b", critical=["Pests"])]).alerts
     assert second.id != first.id and second.examples[0].review_id == "b"
+
+
+def test_a_critical_alert_is_withdrawn_once_with_its_review_however_long_ago(monitor, branch):
+    firing, _ = monitor.observe([branch.review(id=id, critical=["Pests"]) for id in "ab"]).alerts
+    later = [*branch.reviews(REMEMBERED_REVIEWS), *(branch.review(id="a", status="deleted") for _ in range(2))]
+    [resolved] = monitor.observe(later).alerts
+    assert (resolved.id, resolved.time, resolved.concept) == (firing.id, firing.time, "Pests")
+    assert (resolved.state, resolved.resolution, resolved.examples) == ("resolved", "withdrawn", [])
+
+
+def test_the_state_of_release_0_1_opens_whole():
+    stored = bytes.fromhex(
+        "01950181a77365727669636597cb3ff0000000000000cb3ff00000000000000000c0c09093cb3ff0000000000000cb41da55"
+        "8358000000cb41da5583580000009400c404ca234c55c40469560d6091059281a9726576696577733a309201cf0000019b78"
+        "243f0091b031623537613061666530633535303861"
+    )
+    watch = unpack(stored, EntityWatch)
+    assert (watch.counted, watch.recent.find("a"), watch.themes["service"].usual_complaints) == (1, 0, 1)
+    assert (list(watch.seen.sources), len(watch.seen.criticals), watch.seen.standing) == (["reviews:0"], 1, [])
 
 
 def test_an_id_is_not_found_across_the_border_of_two_others():

@@ -7,6 +7,7 @@ from datetime import datetime
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
+from msgspec.structs import replace
 from prometheus_client import CollectorRegistry, Counter
 
 from aspectstream.alerts.alertmanager import Alertmanager
@@ -79,6 +80,11 @@ def test_an_alertmanager_that_was_down_hears_the_firing_alert_again_first():
 def test_a_critical_alert_lasts_an_hour_from_its_delivery():
     accepted, finished = play(Notice(critical(), None, NOW), range(0, 20_000, 10), down=range(7200))
     assert (accepted[0][0], ends(accepted[-1][1]), finished) == (7200, 10_800, 10_800)
+
+
+def test_a_withdrawn_critical_alert_is_finished_once_its_end_is_heard():
+    accepted, finished = play(Notice(critical(), replace(critical(), state="resolved"), NOW), range(100))
+    assert ([(second, each.resolves) for second, each in accepted], finished) == ([(0, False), (35, True)], 36)
 
 
 def test_an_alert_is_given_up_after_a_week_without_an_alertmanager(caplog):

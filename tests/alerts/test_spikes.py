@@ -5,18 +5,6 @@ import pytest
 from tests.alerts.analyses import START, Branch, new_monitor, opinion
 
 
-@pytest.fixture
-def branch():
-    return Branch()
-
-
-@pytest.fixture
-def monitor(branch):
-    monitor = new_monitor()
-    assert monitor.observe(branch.reviews(200)).alerts == []
-    return monitor
-
-
 def until_alert(monitor, reviews):
     """How many reviews it took, and the alert."""
     for count, review in enumerate(reviews, 1):

@@ -17,7 +17,7 @@ from aspectstream.events import Alert
 from tests.alerts.analyses import Branch
 from tests.support.broker import TIMEOUT, unique_name
 from tests.support.waiting import wait_until
-from tests.worker.pipeline import WorkerProcess
+from tests.worker.pipeline import SHORT_SESSION, WorkerProcess
 
 
 class Alerting:
@@ -55,7 +55,7 @@ class Alerting:
         self.wait_for_commit(len(analyses))
         expected = Monitor(load_priors()).observe(analyses).alerts
         kinds = Counter((alert.kind, alert.state) for alert in expected)
-        assert len(kinds) == 3 and min(kinds.values()) >= 10
+        assert kinds.pop(("critical", "resolved")) and len(kinds) == 3 and min(kinds.values()) >= 10
         assert by_entity(self.read_alerts(len(expected))) == by_entity(expected)
 
 
@@ -107,7 +107,7 @@ def notified(webhook, status):
 def test_a_kill_in_mid_stream_gives_the_alerts_of_an_unbroken_run(alerting):
     analyses = eventful_stream(400)
     alerting.produce(analyses[:9000])
-    first = alerting.start().ready()
+    first = alerting.start(*SHORT_SESSION).ready()
     wait_until(lambda: first.metric("alerts_total"), "a first transaction", interval=0.01)
     first.kill()
     assert alerting.committed() > 0
@@ -131,7 +131,7 @@ def test_state_follows_its_partitions_through_rebalances_and_past_a_zombie(alert
     analyses = eventful_stream(200)
     first = alerting.start().ready()
     alerting.produce(analyses[:2000])
-    second = alerting.start().ready()
+    second = alerting.start(*SHORT_SESSION).ready()
     wait_until(lambda: second.samples("aspectstream_consumer_lag_records"), "the second worker's partitions")
     alerting.produce(analyses[2000:3500])
     alerting.wait_for_commit(3500)
@@ -207,6 +207,35 @@ def test_new_partitions_resolve_the_spikes_of_the_entities_that_move(alerting, a
     wait_until(lambda: spiking() == {each.entity for each in branches} - moved, "only the moved spikes to resolve")
 
 
+def test_tombstones_that_name_no_entity_withdraw_alerts_and_their_quotes(alerting, alertmanager):
+    manager, nameless = alertmanager(), current_branch(None)
+    branches = [current_branch(f"branch-{each}") for each in range(3)]
+    spikes = [branch.reviews(100) + branch.reviews(5, 100) for branch in branches]
+    illness = branches[0].review(critical=["Illness"])
+    alerting.produce([*(each for reviews in spikes for each in reviews), illness])
+    alerting.start("--alertmanager", manager.url, "--min-firing-seconds", "0")
+    wait_until(lambda: len(manager.alerts()) == 4, "three spikes and a critical alert")
+
+    gone = [illness, *spikes[0][-5:], *spikes[1][-5:], spikes[2][-1]]
+    nameless.now = illness.time
+    tombstones = [msgspec.json.encode(nameless.review(id=each.review_id, status="deleted")) for each in gone]
+    alerting.kafka.produce(alerting.analyses, [{"key": "restaurants", "value": each} for each in tombstones])
+
+    assert len({each.partition() for each in alerting.kafka.read(alerting.analyses)}) > 1
+    ended = sorted((each.entity, each.kind, each.resolution) for each in alerting.read_alerts(7) if each.resolution)
+    assert ended == [
+        ("branch-0", "critical", "withdrawn"),
+        ("branch-0", "spike", "withdrawn"),
+        ("branch-1", "spike", "withdrawn"),
+    ]
+
+    def quotes():
+        return [each["annotations"]["description"].splitlines() for each in manager.alerts()]
+
+    left = [f"“Bad service in branch-2-{each}.”" for each in (104, 103)]
+    wait_until(lambda: quotes() == [left], "one spike to be left, without the deleted sentence")
+
+
 def test_junk_is_skipped_and_old_analyses_page_nobody(alerting, alertmanager):
     manager, branch = alertmanager(), current_branch()
     alerting.kafka.produce(alerting.analyses, [b"{", b"[]", b'{"review_id": 1}', b"\xff", {"value": None}])
@@ -220,7 +249,12 @@ def test_junk_is_skipped_and_old_analyses_page_nobody(alerting, alertmanager):
 
 
 @pytest.mark.parametrize(
-    ("topic", "policy", "message"), [("state", "delete", "is not compacted"), ("alerts", "compact", "is compacted")]
+    ("topic", "policy", "message"),
+    [
+        ("state", "delete", "would delete"),
+        ("state", "compact,delete", "would delete"),
+        ("alerts", "compact", "is compacted"),
+    ],
 )
 def test_a_topic_that_would_lose_records_is_refused(alerting, capsys, topic, policy, message):
     alerting.kafka.create_topic(getattr(alerting, topic), config={"cleanup.policy": policy})

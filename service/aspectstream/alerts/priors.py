@@ -10,6 +10,6 @@ Priors = Mapping[str, Mapping[str, float]]
 
 def load_priors(models: Sequence[Path] = (), engine: str | None = None) -> Priors:
     """By domain and theme. A user's model replaces the bundled one of its domain."""
-    bundled = [ModelFolder.bundled(domain, engine) for domain in bundled_domains()]
+    bundled = [ModelFolder.bundled(domain, engine) for domain in bundled_domains(engine)]
     folders = [*bundled, *map(ModelFolder.open, models)]
     return {folder.manifest.domain: folder.manifest.complaint_priors for folder in folders}

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from aspectstream.kafka.settings import ANALYSES, AnalysesTopic, GroupName, GroupSettings, TopicName
 
 ALERTS = "review-alerts"
+ALERTS_GROUP = "aspectstream-alerts"
 REVIEWS_PER_FALSE_SPIKE = 1000
 
 AlertsTopic = Annotated[TopicName, Meta(description="The topic of alerts.")]
@@ -17,7 +18,7 @@ AlertsTopic = Annotated[TopicName, Meta(description="The topic of alerts.")]
 class AlertGroupSettings(GroupSettings, frozen=True, kw_only=True):
     """Consumer group"""
 
-    group: GroupName = "aspectstream-alerts"
+    group: GroupName = ALERTS_GROUP
 
 
 class AlertSettings(Struct, frozen=True, kw_only=True):
