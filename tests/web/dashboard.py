@@ -15,6 +15,7 @@ from aspectstream.events import Alert
 from aspectstream.kafka.settings import KafkaSettings
 from aspectstream.web.service import running_dashboard
 from aspectstream.web.settings import DashboardSettings
+from tests.support.broker import unique_name
 from tests.support.waiting import wait_until
 
 
@@ -59,6 +60,7 @@ class Topics:
     def __init__(self, kafka):
         self.kafka = kafka
         self.analyses, self.alerts = kafka.create_topic(partitions=2), kafka.create_topic()
+        self.alerts_group = unique_name("alerts")
 
     def publish(self, *events):
         for topic, is_alert in ((self.analyses, False), (self.alerts, True)):
@@ -67,14 +69,15 @@ class Topics:
 
 
 @contextmanager
-def dashboard_on(topics, domains, limits=None, mapping=None, **settings):
-    settings = DashboardSettings(port=0, analyses_topic=topics.analyses, alerts_topic=topics.alerts, **settings)
+def dashboard_on(topics, domains, limits=None, mapping=None, kafka=None, **settings):
+    names = {"analyses_topic": topics.analyses, "alerts_topic": topics.alerts, "alerts_group": topics.alerts_group}
+    settings = DashboardSettings(port=0, **names, **settings)
     started, stop = Future(), Future()
 
     async def serve():
         try:
             async with running_dashboard(
-                KafkaSettings(broker=topics.kafka.address), settings, domains, mapping, limits
+                kafka or KafkaSettings(broker=topics.kafka.address), settings, domains, mapping, limits
             ) as url:
                 started.set_result(url)
                 await asyncio.wrap_future(stop)

@@ -10,6 +10,7 @@ from aspectstream.domains import Domains
 from aspectstream.settings import FieldMapping, Limits
 from aspectstream.web.analyze import MAX_WAITING
 from tests.web.dashboard import Topics, dashboard_on
+from tests.worker.stand_in import StandIn
 
 REVIEWS = [
     {"id": 7, "entity": "Harbour Grill", "time": 1715774400, "text": "😀 Lovely pasta, but the waiter was rude."},
@@ -35,11 +36,23 @@ def test_it_answers_what_the_command_prints(dashboard, tmp_path, capsys):
     assert [dashboard.analyze(review).json for review in REVIEWS] == printed
 
 
-def test_a_bad_review_in_a_batch_has_its_error_in_its_place(dashboard):
+def test_a_bad_review_in_a_batch_has_its_error_in_its_place(dashboard, monkeypatch):
+    monkeypatch.setattr("aspectstream.web.analyze.REVIEWS_AT_ONCE", 16)
     good = [{"id": number, "text": "Fine."} for number in range(35)]
     results = dashboard.analyze([{"text": "x" * 101}, *good, "bare", {"text": "Fine.", "domain": "none"}]).json
     outcomes = [each.get("review_id") or each["error"]["reason"] for each in results]
     assert outcomes == ["text_too_long", *map(str, range(35)), "not_an_object", "unknown_domain"]
+
+
+def test_a_review_that_the_analyzer_raises_on_fails_alone(topics, caplog):
+    with dashboard_on(topics, Domains(StandIn())) as dashboard:
+        good, bad = {"id": "good", "text": "Fine."}, {"text": "POISON with private words"}
+        answer = dashboard.analyze([good, bad, good])
+        outcomes = [each.get("review_id") or each["error"]["reason"] for each in answer.json]
+        assert (answer.status, outcomes) == (200, ["good", "analysis_failed", "good"])
+        assert dashboard.analyze(bad).refusal == (500, "analysis_failed")
+        assert dashboard.analyze([good, {"text": "BREAK"}]).refusal == (500, "model_broken")
+    assert "private" not in caplog.text + answer.body.decode()
 
 
 def test_the_field_settings_apply_unless_standard_fields_are_asked_for(start_dashboard):

@@ -24,6 +24,15 @@ def is_live(view):
     return view["feed"] == {"state": "live", "behind": 0}
 
 
+def limited_login(secured_kafka):
+    return KafkaSettings(
+        broker=secured_kafka.sasl_plaintext_address,
+        sasl_mechanism="PLAIN",
+        sasl_username=secured_kafka.limited_user,
+        sasl_password=Secret(secured_kafka.password),
+    )
+
+
 def test_the_command_rebuilds_the_same_page_from_the_topics(topics, domains):
     with dashboard_on(topics, domains) as first:
         topics.publish(*(analysis(str(number), opinion(), entity=f"E{number % 3}") for number in range(15)), alert())
@@ -93,20 +102,28 @@ def test_a_topic_that_may_not_be_read_ends_it_with_the_cause(secured_kafka, doma
     topics = Topics(secured_kafka)
     secured_kafka.grant("topic", topics.analyses, "read", "describe")
     secured_kafka.grant("topic", topics.alerts, "describe")
-    kafka = KafkaSettings(
-        broker=secured_kafka.sasl_plaintext_address,
-        sasl_mechanism="PLAIN",
-        sasl_username=secured_kafka.limited_user,
-        sasl_password=Secret(secured_kafka.password),
-    )
     settings = DashboardSettings(port=0, analyses_topic=topics.analyses, alerts_topic=topics.alerts)
 
     async def serve():
-        async with running_dashboard(kafka, settings, domains):
+        async with running_dashboard(limited_login(secured_kafka), settings, domains):
             await asyncio.sleep(TIMEOUT)
 
     with pytest.raises(UserError, match=f"no ACL allows it on the topic {topics.alerts}"):
         asyncio.run(serve())
+
+
+def test_without_the_right_to_see_the_alerts_group_it_runs_and_does_not_claim_calm(
+    secured_kafka, domains, monkeypatch, caplog, wait_until
+):
+    monkeypatch.setattr("aspectstream.web.alerts_progress._INTERVAL_SECONDS", 0.1)
+    topics = Topics(secured_kafka)
+    for topic in (topics.analyses, topics.alerts):
+        secured_kafka.grant("topic", topic, "read")
+    with dashboard_on(topics, domains, kafka=limited_login(secured_kafka)) as dashboard:
+        wait_until(lambda: "GroupAuthorizationFailed" in caplog.text, "the refusal to be logged")
+        assert dashboard.wait_for(is_live, "the page to load")["unchecked"] is None
+        secured_kafka.grant("group", topics.alerts_group, "describe")
+        dashboard.wait_for(lambda view: view["unchecked"] == 0, "the group's offsets")
 
 
 def test_an_outage_is_shown_and_does_not_spoil_the_stop(domains, monkeypatch):

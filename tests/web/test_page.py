@@ -108,6 +108,20 @@ def test_no_theme_is_cut_off_at_any_width(topics, start_dashboard, open_page):
         assert not overflows(page), width
 
 
+def test_one_name_in_two_domains_is_kept_apart(topics, start_dashboard, open_page):
+    stay = analysis("stay", opinion(text="Slow check-in."), opinion("rooms", "positive"), domain="hotels")
+    meals = [analysis("meal", opinion(text="Rude waiter.")), analysis("calm")]
+    topics.publish(stay, *meals, alert(domain="hotels", quoting={"stay": "Slow check-in."}))
+    page = open_page(start_dashboard().url)
+    expect(cell(page, "hotels", "Service")).to_have_text(["100%"] * 2)
+    expect(cell(page, "restaurants", "Service")).to_have_text(["50%"] * 2)
+    expect(cell(page, "restaurants", "Rooms")).to_have_count(0)
+    expect(page.get_by_role("row").filter(has=page.locator(".rising"))).to_contain_text("hotels")
+    expect(page.locator("#firing .when")).to_contain_text("hotels")
+    page.get_by_role("link", name="Read all the complaints").click()
+    expect(sentences(page)).to_have_text(["Slow check-in."])
+
+
 def test_another_sites_page_cannot_read_it_through_the_browser(chain, open_page):
     class Blank(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -155,7 +169,8 @@ def test_markup_in_a_review_or_a_name_stays_text(topics, start_dashboard, open_p
     assert page.evaluate("window.ran") is None
 
 
-def test_it_follows_the_topics_and_says_when_it_cannot(topics, domains, open_page):
+def test_it_follows_the_topics_and_says_when_it_cannot(topics, domains, open_page, monkeypatch):
+    monkeypatch.setattr("aspectstream.web.alerts_progress._INTERVAL_SECONDS", 0.2)
     with ExitStack() as running:
         dashboard = running.enter_context(dashboard_on(topics, domains, password=Secret("sesame")))
         page = open_page(dashboard.url.replace("//", "//me:sesame@"))
@@ -180,6 +195,9 @@ def test_it_follows_the_topics_and_says_when_it_cannot(topics, domains, open_pag
         assert heights[0] == pytest.approx(2 * heights[1], abs=1)
 
         topics.publish(analysis("r", status="deleted"), alert(quoting={"r": EMOJI}, state="resolved"))
+        expect(page.locator("#firing")).to_have_text(re.compile(r"^Alerts may be missing: about 3 reviews not yet"))
+        [partition] = {each.partition() for each in topics.kafka.read(topics.analyses)}
+        topics.kafka.commit(topics.alerts_group, topics.analyses, {partition: 3})
         expect(page.locator("#alerts")).to_contain_text(re.compile(r"No alerts are firing\.\s*1 earlier alert"))
         expect(page.locator("#earlier .badge")).to_have_text("No longer followed")
         expect(page.locator(".sentence")).to_have_count(0)

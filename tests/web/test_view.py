@@ -10,6 +10,7 @@ from aspectstream.web.filters import DAY, HOUR, Filters
 from aspectstream.web.sentences import PAGE_SIZE
 from aspectstream.web.table import MAX_ROWS
 from aspectstream.web.timeline import MAX_BARS
+from aspectstream.web.view import MAX_CHOICES
 from tests.web.events import NOON, alert, analysis, critical, opinion
 from tests.web.test_store import NOW, filled, sentences, view
 
@@ -73,6 +74,17 @@ def test_an_entity_of_two_domains_has_a_row_in_each():
     rows = view(store).table.rows
     assert [(row.domain, row.themes) for row in rows] == [("hotels", {"rooms": 1}), ("restaurants", {"service": 1})]
     assert view(store, domain="hotels").table.themes == ["rooms"]
+
+
+def test_a_theme_of_two_domains_has_a_total_in_each_even_beside_many_newer_entities():
+    crowd = [analysis(f"r{each}", opinion(), entity=f"Branch {each}") for each in range(MAX_CHOICES)]
+    stay = analysis("h", opinion(polarity="positive"), opinion("rooms"), domain="hotels", time=NOON - timedelta(days=1))
+    shown = view(filled(stay, *crowd))
+    assert shown.domains == ["hotels", "restaurants"]
+    assert [(row.reviews, row.themes) for row in shown.table.domains] == [
+        (1, {"service": 0, "rooms": 1}),
+        (MAX_CHOICES, {"service": MAX_CHOICES}),
+    ]
 
 
 def test_a_long_table_has_the_worst_entities_and_finds_any_by_name():

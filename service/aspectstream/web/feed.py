@@ -41,6 +41,9 @@ class Feed:
             return FeedStatus("offline", behind)
         return FeedStatus("live" if self.loaded else "loading", behind)
 
+    def ends_of(self, topic: str) -> dict[TopicPartition, int]:
+        return {partition: end for partition, end in self._health.end_offsets.items() if partition.topic == topic}
+
     async def read(self) -> None:
         self._consumer.subscribe(list(self._decoders))
         patience = Patience()

@@ -17,6 +17,7 @@ from aspectstream.kafka.topics import Wanted, ensure_topics
 from aspectstream.listening import listening
 from aspectstream.settings import AnalyzerSettings, FieldMapping, Limits
 from aspectstream.web.access import Access
+from aspectstream.web.alerts_progress import AlertsProgress
 from aspectstream.web.analyze import AnalyzeEndpoint
 from aspectstream.web.app import make_app
 from aspectstream.web.feed import Feed
@@ -53,17 +54,20 @@ async def running_dashboard(
         stack.push_async_callback(consumer.stop)
         await consumer.start()
         feed = Feed(settings, consumer, store, store_thread)
+        alerts = AlertsProgress(cluster, settings.alerts_group, lambda: feed.ends_of(settings.analyses_topic))
 
         async def view(filters: Filters) -> bytes:
             status, now = feed.status(), time.time_ns() // 1_000_000
             return await asyncio.wrap_future(
-                store_thread.submit(lambda: msgspec.json.encode(build_view(store, filters, status, now)))
+                store_thread.submit(
+                    lambda: msgspec.json.encode(build_view(store, filters, status, now, alerts.unchecked))
+                )
             )
 
         analyze = AnalyzeEndpoint(settings, domains, mapping or FieldMapping(), limits or Limits(), analyzer_thread)
         app = make_app(settings, access, analyze, view, lambda: feed.loaded)
         url = await stack.enter_async_context(listening(app, settings.host, settings.port, "--port"))
-        async with _in_background(first_to_end(feed.read(), feed.measure_lag())):
+        async with _in_background(first_to_end(feed.read(), feed.measure_lag(), alerts.follow())):
             yield f"{url}/"
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from aspectstream.alerts.settings import ALERTS, AlertsTopic
+from aspectstream.alerts.settings import ALERTS, ALERTS_GROUP, AlertsTopic
 from aspectstream.kafka.settings import ANALYSES, AnalysesTopic
 from aspectstream.settings import Secret
 
@@ -32,6 +32,9 @@ class DashboardSettings(Struct, frozen=True, kw_only=True):
     ] = ()
     analyses_topic: AnalysesTopic = ANALYSES
     alerts_topic: AlertsTopic = ALERTS
+    alerts_group: Annotated[
+        str, Meta(min_length=1, description="The --group of `alerts`. The page tells when it does not keep up.")
+    ] = ALERTS_GROUP
     max_store_bytes: Annotated[
         int, Meta(ge=1_000_000, description="Most bytes of reviews and alerts to hold. The oldest make room.")
     ] = 128_000_000

@@ -20,34 +20,42 @@ class Row(Struct, kw_only=True):
 
 
 class Table(Struct, kw_only=True):
-    """`rows` are those with most complaints, of the `entities` that match. `total` is of all, matching or not."""
+    """`rows` are those with most complaints, of the `entities` that match. `total` is of all, matching or not.
+
+    `domains` has the total of each domain, with only the themes that its reviews judge.
+    """
 
     themes: list[str]
     total: Row
+    domains: list[Row]
     rows: list[Row]
     entities: int
 
 
 def tabulate(store: ReviewStore, filters: Filters) -> Table:
     values = filters.parameters() | {"whole": WHOLE_REVIEW, "search": filters.search}
-    total = _total(store, values)
+    total, domains = _totals(store, values)
     rows, entities = _rows(store, values)
     _fill_themes(store, values, rows)
     # By name, so that columns keep their places while the numbers change.
-    return Table(themes=sorted(total.themes), total=total, rows=rows, entities=entities)
+    return Table(themes=sorted(total.themes), total=total, domains=domains, rows=rows, entities=entities)
 
 
-def _total(store: ReviewStore, values: dict[str, object]) -> Row:
+def _totals(store: ReviewStore, values: dict[str, object]) -> tuple[Row, list[Row]]:
+    """Of all domains together, and of each. Only the most judged themes are kept."""
     query = f"""
-        SELECT theme, count(*), sum(negative) FROM tallies WHERE {IN_PERIOD} AND {OF_DOMAIN}
-        GROUP BY theme ORDER BY count(*) DESC, theme LIMIT {MAX_THEMES + 1}"""
+        SELECT domain, theme, count(*), sum(negative) FROM tallies WHERE {IN_PERIOD} AND {OF_DOMAIN}
+        GROUP BY theme, domain ORDER BY sum(count(*)) OVER (PARTITION BY theme) DESC, theme"""
     total = Row()
-    for theme, reviews, complaints in store.database.execute(query, values):
-        if theme == WHOLE_REVIEW:
-            total.reviews, total.complaints = reviews, complaints
-        else:
-            total.themes[theme] = complaints
-    return total
+    domains: dict[str, Row] = {}
+    for domain, theme, reviews, complaints in store.database.execute(query, values):
+        for row in (total, domains.setdefault(domain, Row(domain=domain))):
+            if theme == WHOLE_REVIEW:
+                row.reviews += reviews
+                row.complaints += complaints
+            elif theme in total.themes or len(total.themes) < MAX_THEMES:
+                row.themes[theme] = row.themes.get(theme, 0) + complaints
+    return total, [domains[name] for name in sorted(domains)]
 
 
 def _rows(store: ReviewStore, values: dict[str, object]) -> tuple[list[Row], int]:

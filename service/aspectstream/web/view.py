@@ -32,6 +32,8 @@ class Coverage(Struct, kw_only=True):
 
 class View(Struct, kw_only=True):
     feed: FeedStatus
+    unchecked: int | None
+    """Offsets of analyses that the alerts worker should have read by now; None if that cannot be told."""
     coverage: Coverage
     domains: list[str]
     entities: list[str]
@@ -42,7 +44,7 @@ class View(Struct, kw_only=True):
     sentences: Sentences
 
 
-def build_view(store: Store, filters: Filters, feed: FeedStatus, now: int) -> View:
+def build_view(store: Store, filters: Filters, feed: FeedStatus, now: int, unchecked: int | None = None) -> View:
     filters = filters.at(now)
     coverage = _coverage(store.reviews)
     oldest = now if coverage.oldest is None else coverage.oldest
@@ -52,6 +54,7 @@ def build_view(store: Store, filters: Filters, feed: FeedStatus, now: int) -> Vi
     domains, entities = _choices(store.reviews)
     return View(
         feed=feed,
+        unchecked=unchecked,
         coverage=coverage,
         domains=domains,
         entities=entities,
@@ -70,7 +73,9 @@ def _coverage(store: ReviewStore) -> Coverage:
 
 
 def _choices(store: ReviewStore) -> tuple[list[str], list[str]]:
-    """Domains and entities for the filters, the most recently reviewed if there are too many."""
+    """Domains and entities for the filters, the most recently reviewed of each if there are too many."""
     query = f"SELECT DISTINCT domain, entity FROM tallies ORDER BY time DESC LIMIT {MAX_CHOICES}"
     pairs = store.database.execute(query).fetchall()
-    return sorted({domain for domain, _ in pairs}), sorted({entity for _, entity in pairs})
+    query = f"SELECT DISTINCT domain FROM tallies ORDER BY time DESC LIMIT {MAX_CHOICES}"
+    domains = pairs if len(pairs) < MAX_CHOICES else store.database.execute(query)
+    return sorted({domain for domain, *_ in domains}), sorted({entity for _, entity in pairs})

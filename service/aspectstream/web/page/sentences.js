@@ -7,7 +7,7 @@ import { entityName, label, moment, number } from "./words.js";
 
 const KINDS = { negative: "Complaints", positive: "Praise", neutral: "Neutral", critical: "Critical" };
 
-export function showSentences({ sentences: { counts, reviews, older } }) {
+export function showSentences({ sentences: { counts, reviews, older }, domains }) {
   const kind = filter("kind") ?? "negative";
   const tabs = Object.entries(KINDS).map(([name, text]) => {
     const count = element("b", {}, number(counts[name]));
@@ -24,7 +24,7 @@ export function showSentences({ sentences: { counts, reviews, older } }) {
     element("mark", { class: `evidence ${kind}` }, "the words that decided it"),
     ". Newest first.",
   ];
-  const list = element("ol", {}, reviews.map(item));
+  const list = element("ol", {}, reviews.map((review) => item(review, domains.length > 1)));
   const pages = [filter("before") !== null && link({}, {}, "Newest"), older && link({ before: older }, {}, "Older")];
   fill(
     byId("sentences"),
@@ -36,17 +36,15 @@ export function showSentences({ sentences: { counts, reviews, older } }) {
   );
 }
 
-function item(review) {
+function item(review, hasDomain) {
   const subjects = new Set(review.findings.map((finding) => label(finding.theme ?? finding.concept)));
   const facts = [[...subjects].join(", "), moment(review.time), review.rating !== null && `rated ${review.rating}`];
+  const place = [entityName(review.entity), hasDomain && review.domain];
+  const about = [...place, ...facts].filter(Boolean).map((fact) => element("span", {}, fact));
   return element(
     "li",
     {},
     bySentence(review.findings).map((findings) => highlighted(findings[0].sentence.text, findings)),
-    element(
-      "p",
-      { class: "about", title: `Review ${review.review_id}` },
-      [entityName(review.entity), ...facts.filter(Boolean)].map((fact) => element("span", {}, fact)),
-    ),
+    element("p", { class: "about", title: `Review ${review.review_id}` }, about),
   );
 }

@@ -8,7 +8,7 @@ import { counted, entityName, label, number, percent } from "./words.js";
 const HEAT = [0.1, 0.2, 0.35, 0.5];
 
 export function showTable(view) {
-  const { themes, total, rows, entities } = view.table;
+  const { themes, total, domains, rows, entities } = view.table;
   fill(byId("themes").querySelector(".chip"), chosenPeriod() ?? "Whole period");
   const search = byId("search");
   search.hidden = entities <= rows.length && filter("search") === null && search !== document.activeElement;
@@ -24,7 +24,7 @@ export function showTable(view) {
     {},
     element("thead", {}, element("tr", {}, element("td"), headings)),
     element("tbody", {}, ordered.map((row) => line(row, columns, view))),
-    element("tfoot", {}, line(total, columns, view)),
+    element("tfoot", {}, domains.map((row) => line(row, columns, view))),
   );
   const cut = entities > rows.length && `The ${rows.length} with most complaints, of ${number(entities)}.`;
   fill(byId("table"), table, cut && element("p", { class: "hint" }, cut));
@@ -33,7 +33,7 @@ export function showTable(view) {
 const heading = (theme) => (theme === null ? "Any" : label(theme));
 
 function line(row, columns, view) {
-  const hasDomain = view.domains.length > 1 && row.domain !== null;
+  const hasDomain = view.domains.length > 1;
   const filters = { entity: row.entity, kind: null, ...(hasDomain && { domain: row.domain }) };
   const name = row.entity === null ? "All together" : entityName(row.entity);
   const size = element("small", {}, counted(row.reviews, "review"), hasDomain && `, ${row.domain}`);
@@ -46,11 +46,13 @@ function line(row, columns, view) {
 }
 
 function cell(row, theme, filters, view) {
+  const { themes: judged } = view.table.domains.find(({ domain }) => domain === row.domain);
+  if (theme !== null && !Object.hasOwn(judged, theme)) return element("td");
   const complaints = theme === null ? row.complaints : Object.hasOwn(row.themes, theme) ? row.themes[theme] : 0;
   const share = complaints / row.reviews;
   const isOfRow = (alert) => alert.domain === row.domain && (alert.entity ?? "") === row.entity;
   const isRising = view.firing.newest.some(({ alert }) => isOfRow(alert) && theme !== null && alert.theme === theme);
-  const isChosen = theme === filter("theme") && row.entity === filter("entity");
+  const isChosen = theme === filter("theme") && row.entity === filter("entity") && view.table.domains.length === 1;
   const heat = theme === null ? "any" : `heat-${HEAT.filter((least) => share >= least).length}`;
   const attributes = {
     class: [isRising ? "rising" : heat, complaints ? "" : "none"].join(" ").trim(),
