@@ -43,7 +43,7 @@ def test_a_damaged_or_missing_file_stops_the_loading(folder, name, damage):
 
 
 def test_an_unknown_domain_or_engine_lists_the_known_ones():
-    with pytest.raises(UserError, match="choose restaurants"):
+    with pytest.raises(UserError, match="choose hotels, laptops, restaurants"):
         Analyzer.load("cars")
     with pytest.raises(UserError, match="choose neural or classic"):
         Analyzer.load("restaurants", engine="steam")
@@ -56,4 +56,5 @@ def test_a_single_model_is_the_default_and_reviews_go_to_their_own_domain(folder
         [Review(text="Nice soup.", domain=name) for name in (None, "cars", "Restaurants")]
     )
     assert (own.domain, bundled.domain) == ("canteens", "restaurants")
-    assert (unknown.reason, str(unknown)) == ("unknown_domain", "the review's domain is none of: canteens, restaurants")
+    assert unknown.reason == "unknown_domain"
+    assert str(unknown) == "the review's domain is none of: canteens, hotels, laptops, restaurants"

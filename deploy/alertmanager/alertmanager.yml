@@ -22,6 +22,6 @@ receivers:
     # slack_configs: [{api_url_file: slack-url, send_resolved: true}]
   - name: spikes
     # slack_configs: [{api_url_file: slack-url, send_resolved: true}]
-  # A critical review is never over. It only expires after an hour, which is not worth a message.
+  # A critical alert expires after an hour, which would read as if the case were over.
   - name: critical-reviews
     # slack_configs: [{api_url_file: slack-url, send_resolved: false}]

@@ -9,11 +9,13 @@ CREATE TABLE IF NOT EXISTS latest_analyses (
     analysis      TEXT NOT NULL
 );
 
-CREATE VIEW IF NOT EXISTS current_opinions AS
+DROP VIEW IF EXISTS current_opinions;
+CREATE VIEW current_opinions AS
 SELECT review_id,
        entity,
        json_extract(opinion.value, '$.theme') AS theme,
        json_extract(opinion.value, '$.aspect') AS aspect,
        json_extract(opinion.value, '$.polarity') AS polarity,
-       json_extract(opinion.value, '$.sentence.text') AS sentence
+       json_extract(opinion.value, '$.sentence.text') AS sentence,
+       json_extract(analysis, '$.domain') AS domain
 FROM latest_analyses, json_each(analysis, '$.opinions') AS opinion;

@@ -36,6 +36,16 @@ def test_the_last_analysis_wins_in_any_order_of_arrival(history):
             assert database.execute("SELECT status FROM latest_analyses").fetchall() == [("last",)]
 
 
+def test_a_database_whose_view_lacks_the_domain_gains_it(tmp_path):
+    path, fields = str(tmp_path / "reviews.db"), {"domain": "inns", "opinions": [{"theme": "rooms"}]}
+    with closing(open_database(path)) as old:
+        store(old, [json.dumps(json.loads(analysis("analyzed")) | fields).encode()])
+        old.executescript("DROP VIEW current_opinions; CREATE VIEW current_opinions AS SELECT 1 AS theme")
+
+    with closing(open_database(path)) as database:
+        assert database.execute("SELECT domain, theme FROM current_opinions").fetchall() == [("inns", "rooms")]
+
+
 def test_the_table_follows_edits_deletions_and_reprocessing(kafka, wait_until, tmp_path):
     path = str(tmp_path / "reviews.db")
     with Pipeline(kafka, tmp_path) as pipeline, closing(open_database(path)) as database:

@@ -11,7 +11,7 @@ from aspectstream.web.filters import DAY, IN_PERIOD, OF_ENTITY, Filters
 from aspectstream.web.review_store import NO_ENTITY
 
 MAX_SHOWN = 20
-# A critical alert is never resolved, so the page decides how long it is news.
+# Only a deletion resolves a critical alert, so the page decides how long it is news.
 CRITICAL_LASTS = DAY
 
 # `time` is when the alert last changed. Examples lie apart, so that those of a withdrawn review are found.
