@@ -28,7 +28,7 @@ class Partition:
     """One slice and its note, which outlive the processes that try it."""
 
     def __init__(self, *texts, note=""):
-        self.note = note
+        self.note, self.progress = note, 0
         self._texts = texts
 
     def process(self, is_fatal, after_note=lambda: None):
@@ -42,7 +42,10 @@ class Partition:
             if is_fatal(review.text):
                 raise Death
 
-        crashes = Crashes(leave_note, lambda record: Review(text=self._texts[record.offset]), analyze)
+        def note_progress():
+            self.progress += 1
+
+        crashes = Crashes(leave_note, lambda record: Review(text=self._texts[record.offset]), analyze, note_progress)
 
         async def attempt():
             crashes.resume({PARTITION: self.note})
@@ -87,6 +90,12 @@ def test_a_broker_that_takes_notes_but_fails_to_say_so_blames_nobody():
         with suppress(errors.KafkaTimeoutError):
             attempt()
     assert partition.restarts(lambda text: False) == (0, set())
+
+
+def test_each_review_that_passes_is_progress_but_only_once():
+    partition = Partition("a", "b", note='{"deaths": {}}')
+    attempt = partition.process(lambda text: False)
+    assert (attempt(), attempt(), partition.progress) == (set(), set(), 2)
 
 
 @settings(max_examples=100, derandomize=True, database=None, deadline=None)

@@ -103,9 +103,8 @@ class AlertWorker:
 
     async def _handle(self, slices: list[Slice]) -> None:
         batches = [(piece, self._read(piece)) for piece in slices]
-        nameless = [
-            each for _, analyses in batches for each in analyses if each.status == "deleted" and not each.entity
-        ]
+        deletions = (each for _, analyses in batches for each in analyses if each.status == "deleted")
+        nameless = [each for each in deletions if not each.entity]
         offsets = self._health.next_offsets
         # Before their offsets are committed, so that no kill loses them; then for the reviews of this very batch.
         await self._withdraw(nameless, offsets)

@@ -37,13 +37,16 @@ class Crashes:
         leave_note: Callable[[TopicPartition, str], Awaitable[None]],
         decode: Callable[[ConsumerRecord], object],
         analyze: Callable[[Review], Awaitable[object]],
+        note_progress: Callable[[], None],
     ) -> None:
         self._leave_note = leave_note
         self._decode = decode
         self._analyze = analyze
+        self._note_progress = note_progress
         self._found: dict[TopicPartition, Note] = {}
         self._to_note: dict[TopicPartition, int] = {}
         self._known_deaths: dict[tuple[TopicPartition, int], int] = {}
+        self._passed: set[tuple[TopicPartition, int]] = set()
 
     def resume(self, notes: Mapping[TopicPartition, str]) -> None:
         """`notes` has an entry, maybe empty, for each of our partitions."""
@@ -62,7 +65,8 @@ class Crashes:
         log.warning("The last worker did not finish %s:%d; trying its reviews one by one", *partition)
         # We are alive, so what our own notes have added, before an outage cut us off, was no death.
         deaths = {at: self._known_deaths.setdefault((partition, at), count) for at, count in found.deaths.items()}
-        decoded = {record.offset: self._decode(record) for record in piece.records}
+        untried = [record for record in piece.records if (partition, record.offset) not in self._passed]
+        decoded = {record.offset: self._decode(record) for record in untried}
         await self._note(partition, deaths)  # While notes fail, nothing is counted.
         for offset, review in decoded.items():
             if isinstance(review, Review) and deaths.get(offset, 0) < DEATHS:
@@ -79,6 +83,8 @@ class Crashes:
         await self._note(partition, deaths | {offset: so_far + 1})
         await self._analyze(review)
         self._known_deaths[partition, offset] = deaths[offset] = 0
+        self._passed.add((partition, offset))
+        self._note_progress()  # Or a slow slice would stall the process, at whichever review had its turn.
 
     async def _note(self, partition: TopicPartition, deaths: dict[int, int]) -> None:
         counted = {offset: count for offset, count in deaths.items() if count}

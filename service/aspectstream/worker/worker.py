@@ -80,6 +80,7 @@ class Worker:
             self._agent.leave_note,
             self._outcomes.decode,
             lambda review: self._analyzing(lambda: isolation.analyze([review])),
+            health.note_progress,
         )
 
     async def run(self, stop: asyncio.Event) -> None:
