@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
 from typing import Any
 
 from aspectstream.errors import InvalidReview
@@ -18,6 +19,8 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 # As days since then, the years 1954 to 2119.
 _SPREADSHEET_DAYS = (20_000, 80_000)
 _LONGEST_CELL = 100
+# A weekday's name moves a filled-in day up to this far.
+_WEEK = 7
 
 
 def read_words(cell: Any) -> str:
@@ -74,22 +77,30 @@ def date_orders(cell: Any) -> set[DateOrder]:
 
 
 def _read_spelled_time(written: str, order: DateOrder | None) -> datetime:
-    from dateutil import parser
-
     orders = date_orders(written)
     if len(orders) > 1 and not order:
         raise ValueError("a date whose day can be told from its month; give --date-order day-first or month-first")
     day_first = bool(orders) and (order or orders.pop()) == "day-first"
     written = _AROUND_DATE.sub("", written) if len(written) <= _LONGEST_CELL else ""
     try:
-        # dateutil fills in what is missing, so only a whole date reads the same over two different defaults.
-        (time,) = {
-            parser.parse(written, default=default, dayfirst=day_first, tzinfos=_zone)
-            for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
-        }
-        return values.read_time(time)
+        return _parse_whole_date(written, day_first)
     except (ValueError, ArithmeticError):
         raise ValueError("a date with day, month and year") from None
+
+
+@lru_cache(maxsize=4096)
+def _parse_whole_date(written: str, day_first: bool) -> datetime:
+    from dateutil import parser
+
+    def parse(default: datetime) -> datetime:
+        return parser.parse(written, default=default, dayfirst=day_first, tzinfos=_zone)
+
+    # dateutil fills in what is missing, so where it may have, the date must read the same over another default.
+    time = parse(datetime(2000, 1, 1))
+    may_be_filled_in = time.year == 2000 or time.month == 1 or time.day <= _WEEK
+    if may_be_filled_in and time != parse(datetime(2004, 3, 2)):
+        raise ValueError("a part is missing")
+    return values.read_time(time)
 
 
 def _zone(name: str | None, offset: int | None) -> tzinfo:

@@ -52,9 +52,9 @@ class OpinionSheet(_Sheet):
     def write(self, review: Review, analysis: Analysis) -> None:
         blank = [None] * len(_OPINION_COLUMNS), [None] * len(_OPINION_DETAILS)
         own, meta = (list(map(as_cell, each)) for each in (_review_cells(analysis), self._meta_cells(analysis)))
-        critical = _critical(analysis)
+        critical, model = as_cell(_critical(analysis)), as_cell(analysis.model)
         for main, details in list(map(_opinion_cells, analysis.opinions)) or [blank]:
-            self._writer.writerow([*own, *map(as_cell, [*main, critical, *details, analysis.model]), *meta])
+            self._writer.writerow([*own, *map(as_cell, main), critical, *map(as_cell, details), model, *meta])
 
 
 class ReviewSheet(_Sheet):
@@ -91,15 +91,25 @@ class ReviewSheet(_Sheet):
 
 def as_cell(value: Any) -> str:
     """Text is put on one line, and gets an apostrophe where a formula could begin."""
+    if isinstance(value, str):
+        return _text_cell(value)
     if value is None:
         return ""
     if isinstance(value, datetime):
         return msgspec.to_builtins(value)
-    if isinstance(value, int | float):
-        return msgspec.json.encode(value).decode()
-    text = _FORMULA_START.sub("'", printable(value if isinstance(value, str) else msgspec.json.encode(value).decode()))
-    units = text.encode("utf-16-le")
-    return text if len(units) <= _MOST_CELL_BYTES else units[:_MOST_CELL_BYTES].decode("utf-16-le", "ignore") + "…"
+    written = msgspec.json.encode(value).decode()
+    return written if isinstance(value, int | float) else _text_cell(written)
+
+
+def _text_cell(text: str) -> str:
+    # Each pattern costs more than writing the cell, and few cells need one.
+    if not text.isprintable():
+        text = printable(text)
+    if ";" in text or not text[:1].isalnum():
+        text = _FORMULA_START.sub("'", text)
+    if len(text) > _MOST_CELL_BYTES // 4 and len(units := text.encode("utf-16-le")) > _MOST_CELL_BYTES:
+        return units[:_MOST_CELL_BYTES].decode("utf-16-le", "ignore") + "…"
+    return text
 
 
 def _review_cells(analysis: Analysis) -> list[Any]:
