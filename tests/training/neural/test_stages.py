@@ -17,6 +17,7 @@ from aspectstream.training.neural.export import export
 from aspectstream.training.neural.narrowing import narrow
 from aspectstream.training.neural.network import Network
 from aspectstream.training.neural.plan import NetworkPlan
+from aspectstream.training.neural.ranges import fix_ranges
 
 ASPECTS = ["CABIN#COMFORT", "ENGINE#POWER"]
 KEPT = {".safetensors", ".npz"}
@@ -102,6 +103,20 @@ def test_the_exported_graphs_answer_as_the_network_does(trained):
         np.testing.assert_allclose(answer.marks, marks, atol=0.05)
         assert answer.doubt == pytest.approx(float((-scores[0, network.layout.pairs].abs()).sigmoid().sum()), abs=0.02)
     assert exported.sure_answers(ids, most_doubt=[99])[0][0] == exported.answers(ids)[0].scores[0].tolist()
+
+
+def test_with_fixed_ranges_a_sentence_has_one_answer_in_any_company(trained, examples, tmp_path):
+    network, _ = trained
+    export(network, tmp_path)
+    fix_ranges(tmp_path, [example.text for example in examples])
+    exported = Encoder(tmp_path)
+    texts = ["the turbo was poor", "my seat is great", "we drove home today"]
+    ids = [exported.tokenizer.encode(text).ids for text in texts]
+    for text, own, (scores, marks) in zip(texts, ids, exported.sure_answers(ids, ()), strict=True):
+        [(scores_alone, marks_alone)] = exported.sure_answers([own], ())
+        assert scores == scores_alone
+        np.testing.assert_array_equal(marks, marks_alone)
+        np.testing.assert_allclose(scores, outputs(network, text)[-1][0][0], atol=0.1)
 
 
 def test_training_goes_on_from_exported_graphs(trained):

@@ -25,6 +25,7 @@ from aspectstream.training.neural.lessons import labelled_lessons, student_lesso
 from aspectstream.training.neural.network import Network
 from aspectstream.training.neural.plan import TEACHER, NetworkPlan, Plan
 from aspectstream.training.neural.pretrained import model_folder
+from aspectstream.training.neural.ranges import fix_ranges
 from aspectstream.training.neural.thresholds import learn_thresholds
 from aspectstream.training.neural.transfer import choose_sentences, label
 from aspectstream.training.splits import Corpus
@@ -32,6 +33,8 @@ from aspectstream.training.splits import Corpus
 log = logging.getLogger(__name__)
 
 WEIGHTS = "weights.safetensors"
+
+_SENTENCES_FOR_RANGES = 600
 
 
 def train_neural(
@@ -73,6 +76,8 @@ def train_neural(
     rng = random.Random(plan.seed)
     student, _ = trained("student", sizes, student_lessons(training, transfer, plan, rng), rng)
     export(student, folder)
+    seen = [example.text for corpus in training for example in corpus]
+    fix_ranges(folder, seen[:: len(seen) // _SENTENCES_FOR_RANGES + 1])
     log.info("learning thresholds")
     thresholds = learn_thresholds(Encoder(folder), development, layout, plan.tolerated_loss)
     (folder / THRESHOLDS).write_bytes(msgspec.json.format(msgspec.json.encode(thresholds)) + b"\n")
