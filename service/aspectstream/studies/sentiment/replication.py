@@ -41,7 +41,7 @@ _PUBLISHED = {
         "BoW+Ont": ("85.7", "90.4", "83.7 ± 3.7"),
     },
 }
-# The share of opinions, Ont's accuracy and BoW's.
+# The share of opinions, Ont's accuracy and BoW's. The slide says 2016, but they add up to 2015's accuracies.
 _PUBLISHED_FINDINGS = {
     "Only positive": "42.7, 88.1, 83.7",
     "Only negative": "9.8, 94.0, 85.5",
@@ -61,7 +61,7 @@ def tables(corpora: Corpora) -> Iterator[Table]:
         by_fold[edition.year] = _accuracies(edition, edition.folds, edition.ours_for_folds)
         yield _methods(edition, by_fold[edition.year])
     yield _significance(by_fold)
-    yield _findings(editions[-1])
+    yield _findings(editions)
     yield _what_was_dropped(editions[0])
 
 
@@ -132,21 +132,23 @@ def _significance(by_fold: Mapping[int, Sequence[Accuracies]]) -> Table:
     return Table("Gains over ten folds (p)", ["", *(f"{year}, {ontology}" for year, ontology in columns)], rows)
 
 
-def _findings(edition: Edition) -> Table:
-    test = edition.split.test
-    bag_of_words = np.array(outcomes(test, edition.bag_of_words.answers(edition.split)))
-    ontologies = readers(edition.study_ontology, edition.ours_for_test.ontology())
-    rows = {case: [case, published] for case, published in _PUBLISHED_FINDINGS.items()}
-    for read in ontologies.values():
-        ontology = np.array(outcomes(test, always_positive(test), read))
-        cases = np.array([_case(read(text, label.aspect).polarities) for text, label in opinions_of(test)])
-        for case, row in rows.items():
-            shares = (cases == case, ontology[cases == case], bag_of_words[cases == case])
-            row.append(", ".join(percent(each.mean()) for each in shares))
+def _findings(editions: Sequence[Edition]) -> Table:
+    rows = [["2015", "*as published*", *(f"*{each}*" for each in _PUBLISHED_FINDINGS.values())]]
+    for edition in editions:
+        test = edition.split.test
+        bag_of_words = np.array(outcomes(test, edition.bag_of_words.answers(edition.split)))
+        for name, read in readers(edition.study_ontology, edition.ours_for_test.ontology()).items():
+            ontology = np.array(outcomes(test, always_positive(test), read))
+            cases = np.array([_case(read(text, label.aspect).polarities) for text, label in opinions_of(test)])
+            masks = (cases == case for case in _PUBLISHED_FINDINGS)
+            cells = (
+                ", ".join(percent(each.mean()) for each in (mask, ontology[mask], bag_of_words[mask])) for mask in masks
+            )
+            rows.append([str(edition.year), name, *cells])
     return Table(
-        f"By what the ontology found in {edition.year}'s test set: share of opinions, Ont's accuracy, BoW's accuracy",
-        ["Found", "As published", *(name.capitalize() for name in ontologies)],
-        list(rows.values()),
+        "By what the ontology found in the test set: share of opinions, Ont's accuracy, BoW's accuracy",
+        ["Year", "Ontology", *_PUBLISHED_FINDINGS],
+        rows,
     )
 
 
