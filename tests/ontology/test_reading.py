@@ -150,3 +150,12 @@ def test_any_text_gives_spans_inside_it(restaurants, text):
     for aspect in (FOOD, DRINKS, "UNKNOWN"):
         spans += [cue[:2] for cue in reading.verdict(aspect).cues] + reading.targets(aspect)
     assert all(0 <= start < end <= len(text) and text[start:end] == text[start:end].strip() for start, end in spans)
+
+
+def test_all_aspects_at_once_are_each_aspect_alone():
+    ontology = Ontology.load(bundled_files("restaurants"))
+    aspects = ontology.aspects
+    for text, _ in [*THREE_KINDS_OF_WORD, *SURFACE_FORMS, *NEGATION, ("Lovely, but the wine list", {})]:
+        reading = ontology.read(text)
+        assert reading.verdicts(aspects) == {each: found for each in aspects if (found := reading.verdict(each)).cues}
+        assert reading.named(aspects) == {each: found for each in aspects if (found := reading.targets(each))}

@@ -1,5 +1,6 @@
 """What the ontology finds in one sentence."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from aspectstream.events import Polarity
@@ -61,6 +62,18 @@ class Reading:
         mentions = mentions or [each for clause in self._clauses for each in clause.mentions if aspect in each.aspects]
         return sorted(self.tokens.locate(each.start, each.end) for each in mentions)
 
+    def verdicts(self, aspects: Sequence[str]) -> dict[str, Verdict]:
+        """Those that have cues. All aspects that the sentence does not touch share one, however many there are."""
+        touched = self._touched()
+        other = next((self.verdict(each) for each in aspects if each not in touched), SILENT)
+        found = ((each, self.verdict(each) if each in touched else other) for each in aspects)
+        return {aspect: verdict for aspect, verdict in found if verdict.cues}
+
+    def named(self, aspects: Sequence[str]) -> dict[str, list[Range]]:
+        """The targets of those that have any."""
+        touched = self._touched()
+        return {aspect: targets for aspect in aspects if aspect in touched and (targets := self.targets(aspect))}
+
     @property
     def user_aspects(self) -> list[str]:
         """The aspects that the user's own entries name or imply here."""
@@ -81,6 +94,13 @@ class Reading:
     @property
     def critical(self) -> list[Cue]:
         return self._critical.find(self.tokens, self.matches)
+
+    def _touched(self) -> frozenset[str]:
+        claims = self._read()
+        mentions = [mention for clause in self._clauses for mention in clause.mentions]
+        return self._summaries.union(
+            *[claim.aspects + claim.related for claim in claims], *[each.aspects + each.related for each in mentions]
+        )
 
     def _bearing_on(self, aspect: str) -> list[_Claim]:
         """The claims on this very aspect, or else those that may be. The user's displace the others."""

@@ -47,8 +47,7 @@ def read_passage(text: str, ontology: Ontology, aspects: Sequence[str]) -> Passa
     terms = sentiment_terms(words)
     values = valences(terms)
     reading = ontology.read(text)
-    named = {aspect: targets for aspect in aspects if (targets := reading.targets(aspect))}
-    verdicts = {aspect: verdict for aspect in aspects if (verdict := reading.verdict(aspect)).cues}
+    named, verdicts = reading.named(aspects), reading.verdicts(aspects)
     return Passage(text, words, terms, values, list(_clauses(words)), named, verdicts, sentiment_score(sum(values)))
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from aspectstream.engines.classic.linear import BIAS, Features, Linear, Vector
 from aspectstream.engines.classic.passage import Passage
-from aspectstream.text.boundaries import EMOJI
+from aspectstream.text.emoji import EMOJI
 from aspectstream.text.lexicon import Word
 from aspectstream.text.sentence import Range
 
