@@ -3,15 +3,18 @@
 import time
 import tomllib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from aspectstream import Analysis, Analyzer, Review
 from aspectstream.bundled import MODELS
 from aspectstream.model_folder import DEFAULT_DOMAIN, ENGINES, ModelFolder, bundled_domains
+from aspectstream.ontology import Ontology, bundled_files
 from aspectstream.settings import Limits
+from aspectstream.text.sentences import split_sentences
 from benchmarks.analyzed_reviews import real_reviews
 
 SHORT = "It looked lovely, but we waited an hour."
@@ -62,9 +65,21 @@ def long_texts(domain: str, count: int, length: int = LIMIT) -> list[str]:
     return [joined[number * length : (number + 1) * length] for number in range(count)]
 
 
+@cache
 def warm_up(domain: str) -> list[str]:
     """Loads what is loaded on first use, which belongs to neither the start nor the steady rate."""
-    return [*_unseen(domain)[-30:], "Ce repas était vraiment décevant."]
+    ontology, asked = Ontology.load(bundled_files(domain)), []
+
+    def note(text: str) -> NoReturn:
+        asked.append(text)
+        raise InterruptedError
+
+    with suppress(InterruptedError):
+        # Until a sentence needs the parser.
+        for text in reversed(_unseen(domain)):
+            for sentence in split_sentences(text, "text"):
+                ontology.read(sentence.text, parse=note).verdict("")
+    return [*_unseen(domain)[-12:], *asked, "Ce repas était vraiment décevant."]
 
 
 def as_rows(given: Sequence[str]) -> list[dict[str, str]]:
