@@ -17,6 +17,7 @@ CRITICAL = {
         "The waiter didn't even apologize for the roach on the wall.",
         "Not only was it cold, it had a fly in it.",
         "A mouse ran over my foot.",
+        "We heard a rat under the table.",
     ],
     "ForeignObject": [
         "There was a hair in my soup.",
@@ -24,8 +25,18 @@ CRITICAL = {
         "I almost swallowed a piece of glass that was in my smoothie.",
     ],
     "Injury": ["I cut my lip on a chipped glass.", "My mother slipped on the wet floor."],
-    "Discrimination": ["We were refused a table because we are Black.", "The host wouldn't let my service dog in."],
-    "Theft": ["My purse was stolen.", "The waiter added $20 to the tip after I signed.", "They ran my card twice."],
+    "Discrimination": [
+        "We were refused a table because we are Black.",
+        "The host wouldn't let my service dog in.",
+        "They ignored us because we're not white.",
+    ],
+    "Theft": [
+        "My purse was stolen.",
+        "The waiter added $20 to the tip after I signed.",
+        "They ran my card twice.",
+        "My coat was taken while we ate.",
+        "My wallet was missing some cash.",
+    ],
 }
 IDIOMS = [
     "The tiramisu is to die for.",
@@ -44,6 +55,7 @@ DENIED = [
 UNREAL = [
     "I was worried about food poisoning.",
     "The smell made me want to throw up.",
+    "I heard they have rats.",
     "I nearly broke a tooth on the crust.",
     "The noodles were like rubber bands in broth.",
     "My friend got food poisoning at a different restaurant.",
@@ -55,6 +67,10 @@ WITHOUT_CONTEXT = [
     "They play heavy metal in the kitchen.",
     "As a gay couple we felt very welcome.",
     "The fries are cut by hand.",
+    "The plates were white and the waiter ignored us.",
+    "The rice was not brown and the waiter was rude.",
+    "Our coats were taken at the door.",
+    "The phone was missing some buttons.",
 ]
 
 

@@ -39,3 +39,7 @@ def test_inflections(kind, phrase, expected):
 def test_the_longest_phrase_wins_and_a_near_miss_hides_nothing():
     phrases = Phrases({"ice": 1, "ice cream": 2, "ice cold beer": 3, "cold": 4})
     assert phrases.find(["ice", "cream", "ice", "cold", "tea"]) == [(0, 2, 2), (2, 3, 1), (3, 4, 4)]
+
+
+def test_a_contraction_keeps_the_apostrophe_that_tells_it_from_another_word():
+    assert spellings("we're|i'm|we'll") == ["we 're", "i 'm", "im", "we 'll"]

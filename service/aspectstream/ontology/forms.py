@@ -13,6 +13,8 @@ MAX_WORDS = 12
 
 _VOWELS = "aeiou"
 _DOUBLES_LAST = re.compile(r"[^aeiou]*[aeiou][bdgmnprt]|.*(?:regret|forget|forgot|prefer|excel|appal)")
+# Contractions that are another word without their apostrophe.
+_OTHER_WORDS = frozenset({"were", "well", "ill", "hell", "shell", "shed", "wed"})
 _CONJUGATIONS = """be is are was were been being, beat beats beaten beating, bite bites bit bitten biting,
     bleed bleeds bled bleeding, blow blows blew blown blowing, break breaks broke broken breaking,
     bring brings brought bringing, burn burns burned burnt burning, catch catches caught catching,
@@ -52,8 +54,8 @@ def _choices(slot: str) -> list[str]:
         if word.endswith("n't"):
             auxiliary = {"can't": "can", "won't": "will"}.get(word, word[:-3])
             choices += [word.replace("'", ""), f"{auxiliary} not", *(["cannot"] if auxiliary == "can" else [])]
-        elif " '" in word:
-            choices.append(word.replace(" '", ""))
+        elif " '" in word and (joined := word.replace(" '", "")) not in _OTHER_WORDS:
+            choices.append(joined)
         elif not word.isascii():
             choices.append("".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c)))
     return list(dict.fromkeys(choices))
