@@ -27,7 +27,9 @@ class Tokens:
         self.words: list[str] = self._pieces[1::2]
 
     def locate(self, start: int, end: int) -> Range:
-        """The characters of `words[start:end]`."""
+        """The characters of `words[start:end]`. A clitic at the start brings its word along: "we'll", not "'ll"."""
+        if start and self.words[start][0] == "'" and not self._pieces[2 * start]:
+            start -= 1
         ends = self._ends = self._ends or list(accumulate(map(len, self._pieces)))
         return ends[2 * start], ends[2 * end - 1]
 

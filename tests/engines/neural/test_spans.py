@@ -13,8 +13,17 @@ OFFSETS = [(0, 3), (4, 8), (8, 11), (11, 14), (15, 19), (19, 20), (20, 21), (22,
         ({6, 7}, ["wasn't well-made"]),
         ({1, 9, 10}, ["khachapuri", "well-made"]),
         ({10}, []),
+        ({5}, ["wasn't"]),
+        ({5, 6}, ["wasn't"]),
+        ({8, 9}, ["well-made"]),
     ],
 )
 def test_marked_pieces_grow_to_whole_words(marked, words):
     marks = [1.0 if token in marked else -1.0 for token in range(len(OFFSETS))]
     assert [TEXT[start:end] for start, end in marked_words(TEXT, OFFSETS, marks, 0)] == words
+
+
+@pytest.mark.parametrize(("text", "word"), [("Food A+ here", "A+"), ("Soup for $20 here", "$20")])
+def test_a_marked_sign_takes_the_word_that_it_touches(text, word):
+    (sign,) = [(at, at + 1) for at, character in enumerate(text) if character in "+$"]
+    assert [text[start:end] for start, end in marked_words(text, [sign], [1.0], 0)] == [word]

@@ -7,6 +7,8 @@ from aspectstream.text.sentence import Range
 
 # The tokenizer cuts inside rare words, at apostrophes and at hyphens. The bound keeps junk from being one word.
 _REST_OF_WORD = re.compile(r"(?:['-]?[^\W_]){0,40}")
+# Marks that belong to the word that they touch, as in "wasn't", "A+" and "$20".
+_ATTACHED = "'-+$€£%&/*"
 _EDGES = " ,.;:!?'\"()-"
 
 
@@ -16,13 +18,13 @@ def marked_words(text: str, offsets: Sequence[Range], marks: Sequence[float], le
     for start, end in [offsets[token] for token, mark in enumerate(marks) if mark > least]:
         if runs and end <= runs[-1][1]:
             continue
-        if text[start].isalnum():
+        if text[start].isalnum() or text[start] in _ATTACHED:
             if start and text[start - 1] != " ":
                 start -= _length_of_word(text[start - 1 :: -1])
             if text[end : end + 1] != " ":
                 end += _length_of_word(text[end:])
         if runs and not text[runs[-1][1] : start].strip():
-            start = runs.pop()[0]
+            start = min(start, runs.pop()[0])
         runs.append((start, end))
     return [span for run in runs if (span := _trimmed(text, *run))]
 
