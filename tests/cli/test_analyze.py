@@ -71,6 +71,22 @@ def test_the_summary_counts_reviews_by_theme_and_entity(run):
     assert "Harbour 1 1 100% 1 100% food 1 service 1" in lines
 
 
+def test_the_summary_names_the_domain_and_counts_each_domains_themes_apart(run, tmp_path):
+    assert "Read as reviews of restaurants. If they are of hotels or laptops, say so with" in run("reviews.csv")[1]
+    (tmp_path / "both.csv").write_text("domain,text\nhotels,The room was dirty.\nrestaurants,The soup was tasty.\n")
+    lines = [" ".join(line.split()) for line in run("both.csv", "--engine", "classic")[1].splitlines()]
+    assert "Read as reviews of hotels (1), restaurants (1)." in lines
+    hotels, restaurants = (at for at, line in enumerate(lines) if line.startswith("Theme of "))
+    assert lines[hotels + 1] == "cleanliness 0 0% 1 100% - The room was dirty."
+    assert lines[restaurants + 1] == "food 1 100% 0 0% + The soup was tasty."
+
+
+def test_the_table_and_the_summary_mend_misread_characters(run, tmp_path):
+    (tmp_path / "misread.txt").write_text("The soup wasnâ\x80\x99t <b>good</b> at all.", encoding="utf-8")
+    out = run("misread.txt")[1]
+    assert (out.count("The soup wasn’t good at all."), out.count('"good" (negated)')) == (2, 1)
+
+
 def test_a_review_cannot_act_on_the_terminal(run, tmp_path):
     review = {"id": "\x1b]0;x\x07", "entity": "[/bold]\u202e", "text": "The food was \x1b[2J[red] delicious."}
     (tmp_path / "odd.jsonl").write_text(json.dumps(review))

@@ -3,10 +3,13 @@ import io
 import stat
 
 import pytest
+from msgspec.structs import replace
 
 from aspectstream import Analyzer, Review
+from aspectstream.files.labelled.quotes import quoted_labels
 from aspectstream.files.output import open_output
 from aspectstream.files.spreadsheet import OpinionSheet, as_cell
+from aspectstream.files.summary import Summary
 
 
 @pytest.mark.parametrize(
@@ -43,6 +46,28 @@ def test_each_opinions_row_repeats_its_reviews_cells():
     cells = [(row["review_id"], row["critical"], row["till"], row["opinion_id"]) for row in rows]
     assert len(cells) > 1
     assert cells == [("'=1", "Pest", "'+2", opinion.id) for opinion in analysis.opinions]
+
+
+def test_negated_evidence_says_so_and_is_still_read_back_as_a_label():
+    review = Review(id="1", text="The soup was not good.")
+    OpinionSheet(stream := io.BytesIO()).write(review, Analyzer.load(engine="classic").analyze(review))
+    (row,) = csv.DictReader(io.StringIO(stream.getvalue().decode("utf-8-sig")))
+    assert row["evidence"] == "good (negated)"
+    (label,) = quoted_labels(row["sentence"], row["aspect"], row["polarity"], None, row["evidence"], "line 2")
+    assert label.evidence == ((17, 21),)
+
+
+@pytest.mark.parametrize(
+    ("text", "confidence", "is_quoted"),
+    [("The soup was cold.", 0.9, True), ("The soup was cold.", 0.5, False), ("Was the soup cold?", 0.9, False)],
+)
+def test_a_doubtful_opinion_or_a_question_is_counted_but_not_quoted(text, confidence, is_quoted):
+    analysis = Analyzer.load(engine="classic").analyze("The soup was cold.")
+    (opinion,) = analysis.opinions
+    opinion = replace(opinion, confidence=confidence, sentence=replace(opinion.sentence, text=text))
+    (summary := Summary()).add(replace(analysis, opinions=[opinion]))
+    assert summary.domains["restaurants"].complaints == {"food": 1}
+    assert summary.telling_sentence("restaurants", "food", "negative") == (text if is_quoted else None)
 
 
 def test_replacing_a_file_keeps_its_permissions_and_its_links(tmp_path):

@@ -8,7 +8,9 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from aspectstream.files.summary import MOST_ENTITIES, Summary
+from aspectstream.model_folder import DEFAULT_DOMAIN, bundled_domains
 from aspectstream.terminal import printable
+from aspectstream.text.cleaning import readable
 
 _ENTITIES_SHOWN = 10
 _LONGEST_QUOTE = 200
@@ -20,7 +22,10 @@ def print_summary(summary: Summary, bad_rows: int, stream: TextIO) -> None:
     with console.capture() as captured:
         console.print()
         console.print(Text(_totals(summary, bad_rows), style="bold"))
-        for table in (_themes(summary), _entities(summary), _critical(summary)):
+        if summary.domains:
+            console.print(Text(_domains(summary)))
+        themes = [_themes(summary, domain) for domain in sorted(summary.domains)]
+        for table in (*themes, _entities(summary), _critical(summary)):
             if table.row_count:
                 console.print()
                 console.print(table)
@@ -42,12 +47,22 @@ def _totals(summary: Summary, bad_rows: int) -> str:
     return "; ".join([totals, *(f"{count:,} {what}" for what, count in others.items() if count)]) + "."
 
 
-def _themes(summary: Summary) -> Table:
-    table = _table("Theme", ["Praise", "Complaints"], "Telling sentences")
-    total = summary.total
+def _domains(summary: Summary) -> str:
+    """Reviews of another domain give plausible results too, so a forgotten --domain would not show otherwise."""
+    if list(summary.domains) == [DEFAULT_DOMAIN]:
+        others = " or ".join(name for name in bundled_domains() if name != DEFAULT_DOMAIN)
+        return f"Read as reviews of {DEFAULT_DOMAIN}. If they are of {others}, say so with --domain."
+    read = ", ".join(f"{domain} ({counts.reviews:,})" for domain, counts in sorted(summary.domains.items()))
+    return printable(f"Read as reviews of {read}.")
+
+
+def _themes(summary: Summary, domain: str) -> Table:
+    name = "Theme" if len(summary.domains) == 1 else printable(f"Theme of {domain}")
+    table = _table(name, ["Praise", "Complaints"], "Telling sentences")
+    total = summary.domains[domain]
     for theme in sorted(total.praise | total.complaints, key=lambda each: (-total.complaints[each], each)):
-        praise, complaint = summary.telling_sentence(theme, "positive"), summary.telling_sentence(theme, "negative")
-        quotes = [_quote(praise, "+ ", "green"), _quote(complaint, "- ", "red")]
+        praise, complaint = (summary.telling_sentence(domain, theme, each) for each in ("positive", "negative"))
+        quotes = [_sentence(praise, "+ ", "green"), _sentence(complaint, "- ", "red")]
         counts = _share(total.praise[theme], total.reviews), _share(total.complaints[theme], total.reviews)
         table.add_row(_quote(theme), *counts, Text("\n").join(filter(None, quotes)))
     return table
@@ -68,17 +83,22 @@ def _entities(summary: Summary) -> Table:
 def _critical(summary: Summary) -> Table:
     table = _table("Critical", ["Reviews"], "First review", "Sentence")
     for concept, count in summary.critical.most_common():
-        table.add_row(_quote(concept, style="bold red"), f"{count:,}", *map(_quote, summary.critical_examples[concept]))
+        review_id, sentence = summary.critical_examples[concept]
+        table.add_row(_quote(concept, style="bold red"), f"{count:,}", _quote(review_id), _sentence(sentence))
     return table
 
 
 def _table(name: str, numbers: list[str], *texts: str) -> Table:
     columns = [
-        Column(name, max_width=40, overflow="fold"),
+        Column(Text(name), max_width=40, overflow="fold"),
         *(Column(number, justify="right", no_wrap=True) for number in numbers),
         *(Column(text, overflow="fold") for text in texts),
     ]
     return Table(*columns, box=None, pad_edge=False, caption_justify="left")
+
+
+def _sentence(text: str | None, mark: str = "", style: str = "") -> Text:
+    return _quote(readable(text or ""), mark, style)
 
 
 def _quote(text: str | None, mark: str = "", style: str = "") -> Text:

@@ -9,7 +9,10 @@ import click
 
 from aspectstream.events import Analysis, Critical, Opinion, Review
 from aspectstream.terminal import printable
+from aspectstream.text.cleaning import readable
+from aspectstream.wording import evidence_words
 
+_THEME_WIDTH, _ASPECT_WIDTH = 10, 24
 _COLOURS = {"positive": "green", "negative": "red", "neutral": "yellow"}
 _WITHOUT_OPINIONS = {
     "analyzed": "no opinions found",
@@ -36,27 +39,32 @@ class TableView:
 
 def _sentences(analysis: Analysis) -> Iterator[str]:
     findings: list[Opinion | Critical] = [*analysis.opinions, *analysis.critical]
+    themes = max([_THEME_WIDTH, *(len(each.theme) for each in analysis.opinions)])
+    aspects = max([_ASPECT_WIDTH, *(len(each.aspect) for each in analysis.opinions)])
     by_sentence = defaultdict(list)
     for finding in findings:
         sentence = finding.sentence
         by_sentence[sentence.field != "title", sentence.start, sentence.text].append(finding)
     for (_, _, text), found in sorted(by_sentence.items()):
-        yield printable(text)
-        yield from (f"  {_opinion(each) if isinstance(each, Opinion) else _critical(each)}" for each in found)
+        yield printable(readable(text))
+        for each in found:
+            line = _opinion(each, themes, aspects) if isinstance(each, Opinion) else _critical(each, themes + aspects)
+            yield f"  {line}"
 
 
-def _opinion(opinion: Opinion) -> str:
+def _opinion(opinion: Opinion, theme_width: int, aspect_width: int) -> str:
     polarity = click.style(f"{opinion.polarity:<8}", fg=_COLOURS[opinion.polarity])
     target = ", ".join(span.text for span in opinion.targets) or "(implied)"
     words = ": ".join(filter(None, [target, _evidence(opinion)]))
-    return f"{polarity}  {opinion.confidence:.2f}  " + printable(f"{opinion.theme:<10} {opinion.aspect:<24} {words}")
+    names = f"{opinion.theme:<{theme_width}} {opinion.aspect:<{aspect_width}}"
+    return f"{polarity}  {opinion.confidence:.2f}  " + printable(f"{names} {readable(words)}")
 
 
-def _critical(critical: Critical) -> str:
+def _critical(critical: Critical, width: int) -> str:
     return click.style("CRITICAL", fg="red", bold=True) + printable(
-        f"{'':8}{critical.concept:<35} {_evidence(critical)}"
+        f"{'':8}{critical.concept:<{width + 1}} {readable(_evidence(critical))}"
     )
 
 
 def _evidence(finding: Opinion | Critical) -> str:
-    return ", ".join(f'"{each.text}"' + (" (negated)" if each.negated else "") for each in finding.evidence)
+    return ", ".join(evidence_words(each, '"') for each in finding.evidence)

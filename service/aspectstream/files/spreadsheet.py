@@ -10,9 +10,10 @@ from typing import Any, BinaryIO, Self
 
 import msgspec
 
-from aspectstream.events import Analysis, Opinion, Review, Span
+from aspectstream.events import Analysis, Opinion, Review
 from aspectstream.files.scratch import Spool
 from aspectstream.terminal import printable
+from aspectstream.wording import evidence_words
 
 _REVIEW_COLUMNS = ["review_id", "entity", "domain", "time", "rating", "status"]
 _OPINION_COLUMNS = ["theme", "aspect", "polarity", "confidence", "sentence", "targets", "evidence"]
@@ -118,15 +119,12 @@ def _review_cells(analysis: Analysis) -> list[Any]:
 
 def _opinion_cells(opinion: Opinion) -> tuple[list[Any], list[Any]]:
     sentence = opinion.sentence
-    words = sentence.text, _joined(opinion.targets), _joined(opinion.evidence)
+    targets = " | ".join(span.text for span in opinion.targets)
+    words = sentence.text, targets, " | ".join(map(evidence_words, opinion.evidence))
     return (
         [opinion.theme, opinion.aspect, opinion.polarity, opinion.confidence, *words],
         [opinion.implicit, opinion.decided_by, sentence.field, sentence.start, sentence.end, opinion.id],
     )
-
-
-def _joined(spans: Iterable[Span]) -> str:
-    return " | ".join(span.text for span in spans)
 
 
 def _critical(analysis: Analysis) -> str:

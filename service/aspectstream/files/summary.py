@@ -7,6 +7,7 @@ from aspectstream.events import Analysis, Opinion, Polarity
 
 MOST_ENTITIES = 10_000
 _READABLE_LENGTHS = range(25, 141)
+_LEAST_CONFIDENCE = 0.7
 
 
 @dataclass
@@ -30,12 +31,12 @@ class Summary:
     def __init__(self) -> None:
         self.statuses: Counter[str] = Counter()
         self.opinions = 0
-        self.total = Counts()
+        self.domains: dict[str, Counts] = defaultdict(Counts)
         self.entities: dict[str, Counts] = defaultdict(Counts)
         self.critical: Counter[str] = Counter()
         self.critical_examples: dict[str, tuple[str, str]] = {}
         """By concept, the first review's id and sentence."""
-        self._telling: dict[tuple[str, Polarity], tuple[tuple[bool, bool, bool, float], str]] = {}
+        self._telling: dict[tuple[str, str, Polarity], tuple[tuple[float, ...], str]] = {}
 
     def add(self, analysis: Analysis) -> None:
         self.statuses[analysis.status] += 1
@@ -46,7 +47,7 @@ class Summary:
             sorted({opinion.theme for opinion in analysis.opinions if opinion.polarity == polarity})
             for polarity in ("positive", "negative")
         )
-        self.total.add(praised, faulted)
+        self.domains[analysis.domain].add(praised, faulted)
         if analysis.entity and (analysis.entity in self.entities or len(self.entities) < MOST_ENTITIES):
             self.entities[analysis.entity].add(praised, faulted)
         self.critical.update(sorted({each.concept for each in analysis.critical}))
@@ -54,16 +55,18 @@ class Summary:
             self.critical_examples.setdefault(each.concept, (analysis.review_id, each.sentence.text))
         in_sentence = Counter((opinion.sentence.field, opinion.sentence.start) for opinion in analysis.opinions)
         for opinion in analysis.opinions:
-            self._consider(opinion, is_alone=in_sentence[opinion.sentence.field, opinion.sentence.start] == 1)
+            if opinion.confidence >= _LEAST_CONFIDENCE and not opinion.sentence.text.endswith("?"):
+                is_alone = in_sentence[opinion.sentence.field, opinion.sentence.start] == 1
+                self._consider(analysis.domain, opinion, is_alone)
 
-    def telling_sentence(self, theme: str, polarity: Polarity) -> str | None:
-        found = self._telling.get((theme, polarity))
+    def telling_sentence(self, domain: str, theme: str, polarity: Polarity) -> str | None:
+        found = self._telling.get((domain, theme, polarity))
         return found[1] if found else None
 
-    def _consider(self, opinion: Opinion, is_alone: bool) -> None:
+    def _consider(self, domain: str, opinion: Opinion, is_alone: bool) -> None:
         """A telling sentence fits on a line, says one thing, names what it judges, and is the surest of those."""
         sentence = opinion.sentence.text
         merit = len(sentence) in _READABLE_LENGTHS, is_alone, not opinion.implicit, opinion.confidence
-        best = self._telling.get((opinion.theme, opinion.polarity))
+        best = self._telling.get((domain, opinion.theme, opinion.polarity))
         if best is None or merit > best[0]:
-            self._telling[opinion.theme, opinion.polarity] = merit, sentence
+            self._telling[domain, opinion.theme, opinion.polarity] = merit, sentence

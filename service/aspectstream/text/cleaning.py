@@ -38,6 +38,11 @@ def clean(text: str) -> tuple[str, list[Range] | None]:
     return _UNUSUAL.sub(_plain_character, text.replace("\r\n", " \n")), origins
 
 
+def readable(text: str) -> str:
+    """For a person: without markup and with misread characters mended, but otherwise as typed."""
+    return _MARKUP.sub(_meaning, text)
+
+
 def _without_markup(text: str) -> tuple[str, list[Range]]:
     pieces: list[str] = []
     origins: list[Range] = []

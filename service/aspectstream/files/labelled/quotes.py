@@ -7,6 +7,7 @@ from aspectstream.files.labelled.labels import Label
 from aspectstream.files.labelled.spelling import find_words, is_nothing, read_aspect, read_polarities
 from aspectstream.intake.values import is_absent
 from aspectstream.text.sentence import Range
+from aspectstream.wording import NEGATED
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +28,7 @@ def _spans(quote: Any, text: str, place: str) -> tuple[Range, ...] | None:
         return (found,)
     if is_nothing(quote):
         return ()
-    parts = [find_words(part, text) for part in str(quote).split("|") if part.strip()]
+    parts = [find_words(part, text) for part in str(quote).replace(NEGATED, "").split("|") if part.strip()]
     if parts and all(parts):
         return tuple(filter(None, parts))
     logger.warning("%s: the text does not have the words %.40r, so the label goes without them", place, quote)
