@@ -49,6 +49,15 @@ def test_scores_on_a_corpus_with_one_wrong_polarity_and_one_absent_aspect(run):
     ]
 
 
+def test_labels_that_name_themes_are_scored_by_theme(run):
+    rows = ["The pizza was delicious.,Food,pos", "The wine is overpriced.,price,neg"]
+    rows += ["The waiter was not friendly.,service,pos", "We came on Tuesday.,parking,neg"]
+    report = json.loads(run("\n".join(["text,aspect,polarity", *rows]), "--json", name="gold.csv").out)
+    assert (report["precision"], report["recall"], report["polarity_accuracy"]) == pytest.approx((2 / 3, 0.5, 0.5))
+    assert (report["themes"]["price"]["pair_f1"], report["unknown_aspects"]) == (1, ["parking"])
+    assert (report["mistakes"][0]["aspect"], report["mistakes"][0]["evidence"]) == ("service", ["friendly (negated)"])
+
+
 def test_another_letter_case_is_matched_an_unknown_aspect_is_missed_and_a_bad_row_is_passed_over(run):
     rows = ["The pizza was delicious.,Food#Quality,pos", "The waiter was rude.,service#general,neg"]
     rows += ["The waiter was rude.,SERVICE GENERAL,neg", "Hm.,FOOD#QUALITY,so-so"]

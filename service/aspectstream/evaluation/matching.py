@@ -17,23 +17,34 @@ _MOST_LISTED = 6
 
 
 def matched(file: LabelledFile, analyzer: Analyzer) -> list[LabelledReview]:
-    """The file's reviews, with aspects spelled as the model's. A file that is mostly about others is refused."""
+    """The file's reviews, with aspects or themes spelled as the model's. One mostly about others is refused."""
     reviews = respelled(file.reviews, analyzer.themes)
+    known = list(analyzer.themes)
+    themes = sorted(set(analyzer.themes.values()))
+    if analyzer.themes.keys().isdisjoint(_counts(reviews)) and names_themes(respelled(reviews, themes), analyzer):
+        reviews, known = respelled(reviews, themes), themes
+        log.info("%s: the labels name themes, so each opinion is scored by its theme", file.name)
     counts = _counts(reviews)
     if changed := sorted(_counts(file.reviews).keys() - counts.keys()):
         log.warning("%s: read in the letter case of %s: %s", file.name, analyzer.model, _listed(changed))
-    unknown = [aspect for aspect, _ in counts.most_common() if aspect not in analyzer.themes]
+    unknown = [aspect for aspect, _ in counts.most_common() if aspect not in known]
     if not unknown:
         return reviews
     lost = sum(counts[aspect] for aspect in unknown)
     problem = (
         f"{lost} of the {counts.total()} labels in {file.name} have aspects that {analyzer.model} does not know: "
-        + _listed([_with_nearest(aspect, analyzer.themes) for aspect in unknown])
+        + _listed([_with_nearest(aspect, known) for aspect in unknown])
     )
     if 2 * lost > counts.total():
-        raise UserError(f"{problem}. It knows {_listed(list(analyzer.themes))}. {_advice(counts)}")
+        raise UserError(f"{problem}. It knows {_listed(known)}. {_advice(counts)}")
     log.warning("%s. They count as missed", problem)
     return reviews
+
+
+def names_themes(reviews: Sequence[LabelledReview], analyzer: Analyzer) -> bool:
+    """People label with the names that the summary shows them. A single aspect makes it a file of aspects."""
+    names = _counts(reviews).keys()
+    return names.isdisjoint(analyzer.themes) and not names.isdisjoint(analyzer.themes.values())
 
 
 def _counts(reviews: Sequence[LabelledReview]) -> Counter[str]:
@@ -48,9 +59,12 @@ def _with_nearest(aspect: str, known: Iterable[str]) -> str:
 
 
 def _advice(counts: Counter[str]) -> str:
+    fitting: Counter[str] = Counter()
     for domain in bundled_domains():
         known = {aspect.casefold() for aspect in ModelFolder.bundled(domain).manifest.aspects}
-        if 2 * sum(count for aspect, count in counts.items() if aspect.casefold() in known) > counts.total():
+        fitting[domain] = sum(count for aspect, count in counts.items() if aspect.casefold() in known)
+    for domain, count in fitting.most_common(1):
+        if 2 * count > counts.total():
             return f"The file fits --domain {domain}"
     return "Give the --model that was trained on these aspects"
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from aspectstream.evaluation.outcomes import Outcome, SentenceOutcome
 from aspectstream.events import Decider, Polarity
+from aspectstream.wording import evidence_words
 
 MistakeKind = Literal["polarity", "invented", "missed"]
 KINDS: tuple[MistakeKind, ...] = ("polarity", "invented", "missed")
@@ -52,7 +53,7 @@ def mistakes_in(sentence: SentenceOutcome) -> Iterator[Mistake]:
             labelled=list(gold),
             confidence=opinion.confidence,
             decided_by=opinion.decided_by,
-            evidence=[each.text for each in opinion.evidence],
+            evidence=list(map(evidence_words, opinion.evidence)),
         )
     for (aspect, polarity), judgement in gold.items():
         if (aspect, polarity) not in found and all(opinion.aspect != aspect for opinion in wrong):

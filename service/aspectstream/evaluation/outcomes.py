@@ -1,14 +1,18 @@
 """What an analyzer says of labelled reviews, set beside their labels."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from aspectstream.analyzer import Analyzer
+from aspectstream.evaluation.matching import names_themes
 from aspectstream.events import Analysis, Decider, Opinion, Polarity
 from aspectstream.files.labelled import Label, LabelledReview
 from aspectstream.hybrid import decide
+from aspectstream.results import verdicts
 from aspectstream.text.sentences import clean_sentence
 
 _BETWEEN_SENTENCES = "\n\n"
@@ -41,28 +45,37 @@ class Outcome(NamedTuple):
 def outcomes_of(analyzer: Analyzer, reviews: Sequence[LabelledReview]) -> list[Outcome]:
     """Each review is analyzed whole, as a user's would be, and its opinions go to the sentence in which they start."""
     texts = (_BETWEEN_SENTENCES.join(sentence.text for sentence in review.sentences) for review in reviews)
-    return [_outcome(analyzer, *each) for each in zip(reviews, analyzer.analyze_many(texts), strict=True)]
+    names = analyzer.themes if names_themes(reviews, analyzer) else {aspect: aspect for aspect in analyzer.themes}
+    return [_outcome(analyzer, names, *each) for each in zip(reviews, analyzer.analyze_many(texts), strict=True)]
 
 
-def _outcome(analyzer: Analyzer, review: LabelledReview, analysis: Analysis) -> Outcome:
+def _outcome(analyzer: Analyzer, names: Mapping[str, str], review: LabelledReview, analysis: Analysis) -> Outcome:
+    """`names` says what the labels call each of the model's aspects."""
+    judged = _judged(analyzer, names, review)
     offsets = [0, *accumulate(len(sentence.text) + len(_BETWEEN_SENTENCES) for sentence in review.sentences)]
     sentences = [
         SentenceOutcome(sentence.text, offset, judgements, [])
-        for sentence, offset, judgements in zip(review.sentences, offsets, _judged(analyzer, review), strict=False)
+        for sentence, offset, judgements in zip(review.sentences, offsets, judged, strict=False)
     ]
-    for opinion in analysis.opinions:
+    opinions = [replace(each, aspect=names[each.aspect]) for each in analysis.opinions]
+    for opinion in opinions:
         sentences[bisect_right(offsets, opinion.sentence.start) - 1].opinions.append(opinion)
-    return Outcome(review, sentences, {each.aspect: each.polarity for each in analysis.aspects})
+    return Outcome(review, sentences, {each.aspect: each.polarity for each in verdicts(opinions)})
 
 
-def _judged(analyzer: Analyzer, review: LabelledReview) -> Iterator[list[Judgement]]:
+def _judged(analyzer: Analyzer, names: Mapping[str, str], review: LabelledReview) -> Iterator[list[Judgement]]:
     sentences = [clean_sentence(sentence.text) for sentence in review.sentences]
-    known = [[each.aspect for each in one.labels if each.aspect in analyzer.themes] for one in review.sentences]
+    known = [
+        [aspect for label in one.labels for aspect, name in names.items() if name == label.aspect]
+        for one in review.sentences
+    ]
     judged = analyzer.engine.judge([sentences], [known])[0]
     for labelled, sentence, proposals in zip(review.sentences, sentences, judged, strict=True):
         reading = analyzer.read(sentence)
         answers = {}
-        for proposal in proposals:
+        # Of a theme's aspects, the likeliest comes last and stays.
+        for proposal in sorted(proposals, key=lambda each: each.presence):
             decision = decide(proposal, reading.verdict(proposal.aspect), analyzer.policy)[0]
-            answers[proposal.aspect] = decision.polarity, decision.decided_by, proposal.polarities[0], proposal.presence
+            answer = decision.polarity, decision.decided_by, proposal.polarities[0], proposal.presence
+            answers[names[proposal.aspect]] = answer
         yield [Judgement(label, *answers.get(label.aspect, ())) for label in labelled.labels]

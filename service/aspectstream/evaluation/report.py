@@ -71,6 +71,7 @@ def report_of(analyzer: Analyzer, outcomes: Sequence[Outcome], most_mistakes: in
         "deciders": measures.by_decider(),
     }
     confidences = [opinion.confidence for _, opinion in measures.found]
+    unknown = {pair.aspect for pair, judgement in measures.judged if judgement.polarity is None}
     right = [pair in measures.gold_pairs for pair, _ in measures.found]
     return Report(
         model=analyzer.model,
@@ -80,7 +81,7 @@ def report_of(analyzer: Analyzer, outcomes: Sequence[Outcome], most_mistakes: in
         calibration_error=calibration_error(confidences, right) if measures.judged else None,
         intervals=intervals(overall, len(outcomes)),
         **{group: _parts(parts, len(outcomes)) for group, parts in groups.items()},
-        unknown_aspects=sorted({pair.aspect for pair in measures.gold_pairs} - analyzer.themes.keys()),
+        unknown_aspects=sorted(unknown),
         mistakes=worst(all_mistakes(outcomes), most_mistakes),
     )
 
