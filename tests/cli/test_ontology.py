@@ -5,11 +5,12 @@ from aspectstream.cli.main import main
 REVIEWS = [f"The kottu was {word}." for word in ("delicious", "bland", "tasty", "soggy", "excellent", "awful")]
 
 
-def test_suggestions_from_an_export_pass_the_check(tmp_path, monkeypatch):
+def test_suggestions_from_an_export_pass_the_check(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("reviews.csv").write_text("\n".join(["nr;said", *(f"{n};{text}" for n, text in enumerate(REVIEWS))]))
     assert main(["ontology", "suggest", "reviews.csv", "--text-field", "said", "-o", "suggested.ttl"]) == 0
     assert ':Kottu a owl:Class ; rdfs:subClassOf :Food ; :noun "kottu"' in Path("suggested.ttl").read_text()
+    assert "give it thousands of reviews" in capsys.readouterr().err
     assert main(["ontology", "check", "suggested.ttl"]) == 0
 
 

@@ -30,3 +30,9 @@ def test_from_a_wrong_result_to_a_corrected_one(tmp_path, monkeypatch, capsys):
     assert ("drinks", "negative") not in wrong
     assert main(check) == 0
     assert opinions(after) == {("food", "positive"): "user_rule", ("drinks", "negative"): "user_rule"}
+
+
+def test_the_axiom_corrects_the_word_for_food_alone(with_entries):
+    ontology = with_entries(re.findall(r"`(\[ owl:.*?)`", PAGE)[0])
+    assert ontology.read("The burger is filthy.").verdict("FOOD#QUALITY").polarities == {"positive"}
+    assert ontology.read("The toilets are filthy.").verdict("AMBIENCE#GENERAL").polarities == {"negative"}

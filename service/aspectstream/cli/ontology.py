@@ -18,6 +18,8 @@ from aspectstream.terminal import printable
 
 log = logging.getLogger(__name__)
 
+_FEW_SENTENCES = 5000
+
 
 @click.group("ontology")
 def command() -> None:
@@ -87,5 +89,7 @@ def suggest(
         log.info("trying entries on %d sentences", len(sentences))
         entries = suggestions.suggest(sources, sentences, most)
         stream.write(suggestions.as_turtle(entries).encode())
-    log.info("suggested %d entries for %s", sum(entry.kind != "aspect" for entry in entries), analyzer.domain)
+    log.info("entries suggested for %s: %d", analyzer.domain, sum(entry.kind != "aspect" for entry in entries))
+    if len(sentences) < _FEW_SENTENCES:
+        log.warning("few words recur in so few sentences of %s: give it thousands of reviews", analyzer.domain)
     return 1 if reviews.bad_rows else 0
