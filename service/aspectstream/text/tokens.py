@@ -4,10 +4,10 @@ import re
 
 from aspectstream.text.sentence import Range
 
-_AUXILIARY = "do|does|did|is|are|was|were|has|have|had|could|would|should|must|need|ca|wo|ai"
+AUXILIARY = "do|does|did|is|are|was|were|has|have|had|could|would|should|must|need|ca|wo|ai"
 _TOKEN = re.compile(
     rf"""
-      (?:{_AUXILIARY})(?=n'?t\b) | can(?=not\b)
+      (?:{AUXILIARY})(?=n'?t\b) | can(?=not\b)
     | n't\b | (?<=\w)'(?:s|m|d|re|ve|ll)\b
     | \d++(?:[.,:/]\d++)*+(?:st|nd|rd|th|s)?(?![^\W\d_])
     | \d++(?:[.,:/]\d++)*+
