@@ -12,6 +12,9 @@ from aspectstream.files.labelled import fingerprint
 from aspectstream.text.sentences import split_sentences
 from models.recipe.corpora import CONVERTED, Row, reviews_of, sentences_of, untagged
 
+# A sentence with fewer letters and digits can be in two reviews by chance.
+_TELLING_LENGTH = 40
+
 
 class Recipe(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     """A corpus is a path under `labelled/`, a key of `CONVERTED`, or a file of the domain's `data/`."""
@@ -39,7 +42,9 @@ class Preparation:
         if "/" in name:
             return self._labelled / name
         rows = self._rows(name)
-        if name not in self.recipe.only_for_reporting:
+        if name in self.recipe.only_for_reporting:
+            rows = self._unseen(list(rows))
+        else:
             rows = (self._within_aspects(row) for row in rows if fingerprint(row["text"]) not in self._reported)
         return self._write(Path(name).stem, rows)
 
@@ -75,6 +80,16 @@ class Preparation:
         known = {f"{thing}#{each}" for thing, attributes in self.recipe.aspects.items() for each in attributes}
         return row | {"opinions": [opinion for opinion in row["opinions"] if opinion["aspect"] in known]}
 
+    def _unseen(self, rows: list[Row]) -> list[Row]:
+        """Without the reviews that are among the unlabelled ones too, where their sentences may be cut otherwise."""
+        unlabelled = " ".join(fingerprint(untagged(review["text"])) for review in self._reviews)
+        seen = {
+            _review_of(row)
+            for row in rows
+            if len(letters := fingerprint(row["text"])) >= _TELLING_LENGTH and letters in unlabelled
+        }
+        return [row for row in rows if _review_of(row) not in seen]
+
     def _without_reported(self, rows: Iterable[Row]) -> Iterator[Row]:
         for row in rows:
             text = untagged(row["text"])
@@ -87,3 +102,7 @@ class Preparation:
         path = self._work / f"{name}.jsonl"
         path.write_text("".join(json.dumps(row) + "\n" for row in rows))
         return path
+
+
+def _review_of(row: Row) -> str:
+    return row.get("review", row["text"])
