@@ -5,7 +5,7 @@ import pytest
 
 from aspectstream import Analyzer, Review, UserError
 from aspectstream.domains import Domains
-from aspectstream.model_folder import ModelFolder
+from aspectstream.model_folder import FORMAT, ModelFolder
 from aspectstream.settings import AnalyzerSettings
 
 
@@ -29,8 +29,14 @@ def test_the_model_id_follows_the_weights_and_not_the_place_or_card(folder, anal
 
 
 def test_a_later_format_asks_for_an_upgrade(folder):
-    rewrite(folder, format=2, engine="unheard of")
-    with pytest.raises(UserError, match="format 2, from a later release"):
+    rewrite(folder, format=FORMAT + 1, engine="unheard of")
+    with pytest.raises(UserError, match=f"format {FORMAT + 1}, from a later release"):
+        Analyzer.load(folder)
+
+
+def test_a_base_ontology_that_is_not_bundled_is_never_replaced_by_the_core(folder):
+    rewrite(folder, format=FORMAT, base_ontology="airlines")
+    with pytest.raises(UserError, match="needs the ontology 'airlines'"):
         Analyzer.load(folder)
 
 

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 import msgspec
 from msgspec.structs import replace
 
-from aspectstream.bundled import CORE, MODELS
+from aspectstream.bundled import CORE, MODELS, ONTOLOGIES
 from aspectstream.errors import UserError
 from aspectstream.policy import Policy
 
@@ -51,11 +51,14 @@ class ModelFolder:
             content = (path / MANIFEST).read_bytes()
             if (version := msgspec.json.decode(content, type=_Versioned).format) > FORMAT:
                 raise UserError(f"{path} is a model of format {version}, from a later release: upgrade aspectstream")
-            return cls(path, _migrated(msgspec.json.decode(content, type=Manifest)))
+            manifest = _migrated(msgspec.json.decode(content, type=Manifest))
         except OSError as error:
             raise UserError(f"{path} is not a model folder: {MANIFEST}: {error.strerror}") from None
         except msgspec.DecodeError as error:
             raise UserError(f"{path / MANIFEST} is damaged: {error}") from None
+        if (base := manifest.base_ontology) not in {each.stem for each in ONTOLOGIES.glob("*.ttl")}:
+            raise UserError(f"{path} needs the ontology {base!r}, which this release lacks: upgrade aspectstream")
+        return cls(path, manifest)
 
     @classmethod
     def bundled(cls, domain: str, engine: str | None = None) -> "ModelFolder":
