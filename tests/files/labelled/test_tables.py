@@ -127,6 +127,18 @@ def test_spaces_and_curly_quotes_part_neither_rows_nor_a_target_from_its_text(re
     assert by_text(file) == {"Men’s cut.": [Label("a", "positive", ((0, 5),)), Label("b", "positive", ((6, 9),))]}
 
 
+def test_a_quote_is_found_when_accents_are_typed_apart_from_their_letters(read):
+    file = read("text,aspect,polarity,target\nNice cafe\u0301.,a,pos,cafe\u0301")
+    assert by_text(file) == {"Nice caf\u00e9.": [Label("a", "positive", ((5, 9),))]}
+
+
+def test_a_line_without_a_review_joins_none_whose_id_is_its_number(read):
+    opinions = [{"aspect": "fit", "polarity": "positive"}]
+    lines = [{"text": "A.", "review": 2}, {"text": "B."}, {"text": "C.", "review": "2"}]
+    file = read("\n".join(json.dumps(line | {"opinions": opinions}) for line in lines), "labels.jsonl")
+    assert [[sentence.text for sentence in review.sentences] for review in file.reviews] == [["A.", "C."], ["B."]]
+
+
 def test_a_quote_may_start_at_an_apostrophe_but_not_inside_a_word(read):
     file = read("text,aspect,polarity,evidence\nI'd rebuy and buy.,a,pos,'d rebuy\nI'd rebuy and buy.,b,pos,buy")
     assert [label.evidence for label in labels_of(file.reviews)] == [((1, 9),), ((14, 17),)]

@@ -93,15 +93,20 @@ def _text(cell: Any) -> str:
         lines = cells.read_words(cell).strip().splitlines()
     except ValueError:
         raise ValueError("the text must be a string") from None
-    text = unicodedata.normalize("NFC", "\n".join(" ".join(line.split()) for line in lines))
+    text = _composed("\n".join(" ".join(line.split()) for line in lines))
     if len(text) > (most := Limits().max_text_chars):
         raise ValueError(f"the text has more than {most} characters")
     return text
 
 
+def _composed(cell: Any) -> Any:
+    """An accent may be typed apart from its letter, and a quote must be spelled as its text is."""
+    return unicodedata.normalize("NFC", cell) if isinstance(cell, str) else cell
+
+
 def _labels(row: _Row, text: str, place: str) -> list[Label]:
     if not is_nothing(row.aspect):
-        return quoted_labels(text, row.aspect, row.polarity, row.target, row.evidence, place)
+        return quoted_labels(text, row.aspect, row.polarity, _composed(row.target), _composed(row.evidence), place)
     if is_nothing(row.polarity) or read_polarities(row.polarity) == ("neutral",):
         return []
     raise ValueError("there is a polarity but no aspect: name the aspect, or leave both empty for no opinion")

@@ -23,7 +23,7 @@ class _Line(msgspec.Struct):
 
 def read_sentence_rows(table: Table) -> LabelledFile:
     file = LabelledFile(table.name)
-    reviews: dict[str, list[LabelledSentence]] = {}
+    reviews: dict[str | int, list[LabelledSentence]] = {}
     for row in table:
         place = f"{table.unit} {row.line}"
         try:
@@ -32,8 +32,9 @@ def read_sentence_rows(table: Table) -> LabelledFile:
         except ValueError as error:
             file.reject(place, row.problem or error)
             continue
-        reviews.setdefault(str(row.line if line.review in (None, "") else line.review), []).append(sentence)
-    file.reviews += (LabelledReview(*each) for each in reviews.items())
+        # A line's number stays a number, so that it never joins the review that has it as an id.
+        reviews.setdefault(row.line if line.review in (None, "") else str(line.review), []).append(sentence)
+    file.reviews += (LabelledReview(str(key), sentences) for key, sentences in reviews.items())
     return file
 
 
