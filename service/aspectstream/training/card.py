@@ -30,14 +30,14 @@ def assessment(
 
 
 def card(manifest: Manifest, sources: Sequence[str], scores: str, notes: str) -> str:
-    listed = "".join(f"- {source}\n" for source in sources)
+    listed = "".join(f"- {source}\n" for source in sources) + (f"\n{notes.strip()}\n" if notes else "")
     return f"""# {as_markdown(manifest.domain)}, {manifest.engine} engine
 
 A model for aspectstream, written by `aspectstream train`. Use it with `--model FOLDER`. It reads English.
 
 ## Learned from
 
-{listed}{notes and chr(10) + notes.strip() + chr(10)}
+{listed}
 ## Scores on development reviews
 
 These reviews were held out of each file. The weights never saw them, but the thresholds, the ontology's role and the
