@@ -3,6 +3,8 @@ import pytest
 CRITICAL = {
     "Illness": [
         "We both got sick after the mussels.",
+        "I heard my son throwing up all night.",
+        "The manager heard I got food poisoning and laughed.",
         "Won't be back after getting food poisoning twice.",
         "I've never been so sick in my life.",
         "I don't know if it was the rice but I threw up all night.",
@@ -18,6 +20,9 @@ CRITICAL = {
         "Not only was it cold, it had a fly in it.",
         "A mouse ran over my foot.",
         "We heard a rat under the table.",
+        "We heard the rats in the ceiling.",
+        "I heard my wife scream and saw a cockroach.",
+        "I heard it was good but we saw a rat.",
     ],
     "ForeignObject": [
         "There was a hair in my soup.",
@@ -56,6 +61,11 @@ UNREAL = [
     "I was worried about food poisoning.",
     "The smell made me want to throw up.",
     "I heard they have rats.",
+    "I heard Joe's has rats.",
+    "I've heard Burger Barn serves maggots.",
+    "Heard customers got food poisoning here.",
+    "I hear the kitchen has mice and roaches.",
+    "We heard a rat was found in the kitchen.",
     "I nearly broke a tooth on the crust.",
     "The noodles were like rubber bands in broth.",
     "My friend got food poisoning at a different restaurant.",

@@ -15,6 +15,7 @@ from aspectstream.ontology.grammar import (
     PRESUPPOSING,
     SPEAKERS,
 )
+from aspectstream.ontology.hearsay import is_hearsay
 from aspectstream.ontology.knowledge import display_name
 from aspectstream.ontology.phrases import Phrases, Tokens
 from aspectstream.ontology.reasoning import Reasoner
@@ -50,7 +51,7 @@ class CriticalConcepts:
             near = [each for each in clues[first:last] if _bears_on(each, start, end)]
             # Most suspect words are innocent even if every clue counts, which is the cheaper thing to find out.
             if CRITICAL in self._conclude(classes, near):
-                for concept in self._asserted_concepts(words, start, classes, near):
+                for concept in self._asserted_concepts(words, start, end, classes, near):
                     cues.append(Cue(*tokens.locate(start, end), display_name(concept), False, "negative"))
         return cues
 
@@ -58,12 +59,14 @@ class CriticalConcepts:
         return self._reasoner.superclasses({name for _, _, clue in clues for name in clue.classes}, classes)
 
     def _asserted_concepts(
-        self, words: list[str], start: int, classes: frozenset[str], near: list[_Found]
+        self, words: list[str], start: int, end: int, classes: frozenset[str], near: list[_Found]
     ) -> list[str]:
         # The negator of a clue such as "wouldn't serve" denies nothing after it.
         spent = {position for position, _, clue in near if CLUE in clue.classes}
         clause = self._asserting_clause(words, start, spent)
-        if clause is None or any(UNREAL in clue.classes and position >= clause for position, _, clue in near):
+        if clause is None or is_hearsay(words, clause, start, end):
+            return []
+        if any(UNREAL in clue.classes and position >= clause for position, _, clue in near):
             return []
         undenied = (each for each in near if self._asserting_clause(words, each[0], ()) is not None)
         concluded = self._conclude(classes, undenied)

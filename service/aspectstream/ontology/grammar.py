@@ -53,6 +53,12 @@ INABILITY = _set("can't cant cannot can couldn't couldnt could never won't wont"
 NOBODY = frozenset({"nobody", "no one", "none", "neither"})
 PRESUPPOSING = _set("the for about despite from")
 """In "no apology for the hair" there was a hair."""
+HEARING = _set("hear heard")
+SOUNDS = _set(
+    """sound sounds noise noises pop pops popping bang banging crack cracking crackle crackling crunch snap sizzle
+    sizzling hiss hissing buzz buzzing beep beeping click clicking thud crash squeak squeaks squeaking scratching
+    scurrying rustle rustling knock knocking footsteps scream screams screaming shriek shout shouting yell alarm"""
+)
 DEGREE_BEFORE = _set("more such so")
 DEGREE_AFTER = _set("enough more")
 
