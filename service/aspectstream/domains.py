@@ -40,11 +40,18 @@ class Domains:
         """Every domain, loaded or not, as its analyses spell it."""
         return [self._loaded[name].domain if name in self._loaded else name for name in self._known]
 
+    def knows(self, domain: str) -> bool:
+        return self._find(domain) is not None
+
+    def _find(self, domain: str) -> str | None:
+        """In any letter case, and in the singular."""
+        name = domain.strip().casefold()
+        return next((each for each in (name, f"{name}s") if each in self._known), None)
+
     def get(self, domain: str | None) -> Analyzer:
         if domain is None:
             return self.default
-        name = domain.strip().casefold()
-        if name not in self._known:
+        if (name := self._find(domain)) is None:
             raise InvalidReview("unknown_domain", f"the review's domain is none of: {', '.join(self._known)}")
         if name not in self._loaded:
             self._loaded[name] = Analyzer.load(name, engine=self._engine)

@@ -19,7 +19,7 @@ class Reading(NamedTuple):
 def read(tmp_path, caplog):
     """Saves the content under the name and reads it. Keywords are settings."""
 
-    def read(content, name="reviews.csv", **given):
+    def read(content, name="reviews.csv", is_domain=None, **given):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         mapping, settings = (
@@ -27,7 +27,7 @@ def read(tmp_path, caplog):
             for group in (FieldMapping, FileSettings)
         )
         caplog.clear()
-        with caplog.at_level("INFO", "aspectstream"), open_reviews(path, mapping, settings=settings) as file:
+        with caplog.at_level("INFO", "aspectstream"), open_reviews(path, mapping, None, settings, is_domain) as file:
             return Reading(list(file), file.bad_rows, caplog.text)
 
     return read

@@ -1,8 +1,12 @@
 import json
+import shlex
 
 import pytest
 
+from aspectstream.domains import Domains
 from aspectstream.errors import UserError
+from aspectstream.events import Review
+from aspectstream.files.reviews import open_reviews
 
 
 def lines(*objects):
@@ -113,3 +117,85 @@ def test_made_ids_tell_equal_rows_apart_and_do_not_depend_on_other_rows(read):
 def test_events_that_only_delete_need_no_text(read):
     reading = read('{"id": 1, "entity": "Harbour Grill", "deleted": true}\n{"id": 2, "deleted": true}\n', "a.jsonl")
     assert (reading.each("id"), reading.each("deleted"), reading.bad_rows) == (["1", "2"], [True, True], 0)
+
+
+@pytest.mark.parametrize("header", ["Negative_Review,Positive_Review", "Cons,Pros", '"Bad, if any",Good things'])
+def test_the_advice_for_several_text_columns_reads_them_as_one_review(read, header):
+    content = f"{header}\nSlow bar,Very good food\n,Nice room\n"
+    with pytest.raises(UserError, match="several as one review") as error:
+        read(content)
+    reading = read(content, text_field=shlex.split(str(error.value).rpartition("--text-field")[2])[0])
+    assert reading.each("text") == ["Slow bar\n\nVery good food", "Nice room"]
+    assert "text = " in reading.log
+
+
+def test_joined_columns_are_sentences_of_their_own_with_offsets_into_the_joined_text(read, analyzer):
+    content = "Export\n\nPros,Cons\nthe food was delicious and,the waiter was rude\n"
+    (review,) = read(content, text_field="pros, cons").reviews
+    sentences = [each.sentence for each in analyzer.analyze(review).opinions]
+    assert all(review.text[each.start : each.end] == each.text for each in sentences)
+    assert {each.text for each in sentences} == {"the food was delicious and", "the waiter was rude"}
+
+
+def test_a_comma_in_the_name_of_a_text_column_parts_nothing(read):
+    assert read('a,b,"A, b"\nx,y,Good\n', text_field="a,b").each("text") == ["Good"]
+
+
+def test_a_joined_cell_that_is_no_text_makes_a_bad_row(read):
+    content = lines({"pros": "Good", "cons": None}, {"pros": "Good", "cons": ["Bad"]}, {"other": "Good"})
+    reading = read(content, "a.jsonl", text_field="pros,cons")
+    assert (reading.each("text"), reading.bad_rows) == (["Good"], 2)
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "field"),
+    [("Score (1-10)", "8", "rating"), ("Rating (out of 5)", "4", "rating"), ("Stay date", "2027-01-02", "time")],
+)
+def test_a_column_that_may_be_a_rating_or_time_is_mentioned_with_its_flag(read, column, cell, field):
+    content = f"text,{column},Date night\nGood,{cell},yes\n"
+    log = read(content).log
+    assert f"--{field}-field '{column}'" in log
+    assert "Date night" not in log
+    assert read(content, **{f"{field}_field": column}).each(field) != [None]
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "is_domain"),
+    [
+        ("text,Domain\nGood,yelp.com\n", "a.csv", None),
+        ("text,Domain\nGood,Sales\n", "a.csv", "hotels".__eq__),
+        (lines({"text": "Good", "domain": "https://www.yelp.com/"}), "a.jsonl", "hotels".__eq__),
+    ],
+)
+def test_a_guessed_domain_column_of_other_things_is_not_used(read, content, name, is_domain):
+    reading = read(content, name, is_domain)
+    assert reading.each("domain") == [None]
+    assert "names no known domain" in reading.log
+    assert read(content, name, is_domain, domain_field="domain").each("domain") != [None]
+
+
+def test_one_known_domain_far_down_keeps_the_column(read):
+    reading = read("text,domain\n" + "Good,boats\n" * 300 + "Good,hotels\n", is_domain="hotels".__eq__)
+    assert reading.each("domain") == ["boats"] * 300 + ["hotels"]
+
+
+def test_a_domain_that_only_the_worker_may_know_is_kept(read):
+    assert read("text,domain\nGood,boats\n").each("domain") == ["boats"]
+
+
+def test_a_domain_may_be_in_the_singular(analyzer):
+    domains = Domains(analyzer)
+    assert [domains.knows(name) for name in ("laptop", "Hotel", "yelp.com")] == [True, True, False]
+    (analysis,) = domains.analyze_batch([Review(text="Good food", id="r", domain="Restaurant")])
+    assert analysis.domain == "restaurants"
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.json"])
+@pytest.mark.parametrize("rows", [300, 3000])
+def test_progress_does_not_run_ahead_of_the_reviews(tmp_path, name, rows):
+    texts = ["Good food " * 10] * rows
+    (tmp_path / name).write_text(json.dumps(texts) if name == "a.json" else "\n".join(["text", *texts]))
+    with open_reviews(tmp_path / name) as file:
+        shares = [file.progress or 0 for _ in file]
+    assert all(share <= done / rows + 0.03 for done, share in enumerate(shares, 1))
+    assert rows == 300 or shares[-1] > 0.5

@@ -20,31 +20,32 @@ logger = logging.getLogger(__name__)
 
 _WORD = re.compile(r"[^\W\d_]{2}")
 _MOST_LISTED = 20
+# Words that make a column worth a mention, but not safe to take: a "Reply date" is not the review's.
+_HINTS = {"time": {"date", "datetime", "timestamp"}, "rating": {"rating", "score", "stars"}}
 
 
-def choose_columns(table: Table, mapping: FieldMapping) -> dict[str, str]:
-    """Field to column. The text's is always there; a field that has none, or no clear one, is left out."""
+def choose_columns(table: Table, mapping: FieldMapping) -> tuple[dict[str, str], list[str]]:
+    """Field to column, and the columns that make up the text. A field that has none, or no clear one, is left out."""
     given = {field: name for field in Review.__struct_fields__ if (name := getattr(mapping, f"{field}_field", None))}
-    chosen = {field: find_column(table, name, f"--{field}-field") for field, name in given.items()}
-    if chosen.get("text") == NOWHERE:
-        raise UserError(f"--text-field: {given['text']} is no column of {table.name}")
+    texts = _find_texts(table, given.pop("text")) if "text" in given else []
+    chosen = {"text": ",".join(texts)} if texts else {}
+    chosen |= {field: find_column(table, name, f"--{field}-field") for field, name in given.items()}
     for field in Review.__struct_fields__:
         if field not in chosen:
-            free = [column for column in table.columns if column not in chosen.values()]
+            free = [column for column in table.columns if column not in chosen.values() and column not in texts]
             chosen[field] = _guess_text(table, free) if field == "text" else _guess(table, field, free)
-    return {field: column for field, column in chosen.items() if column != NOWHERE}
+    return {field: column for field, column in chosen.items() if column != NOWHERE}, texts or [chosen["text"]]
 
 
 def find_column(table: Table, name: str, flag: str) -> str:
     """The column that the user means: by its name in any letter case, or by its number."""
-    if name in table.columns or any(follow(row.cells, name) is not MISSING for row in table.sample):
+    if _is_there(table, name):
         return name
     if part := Place(name, max_depth=1).part:
         if part != NOWHERE:
             logger.warning("%s %s is a part of a Kafka record, which a file does not have", flag, name)
         return NOWHERE
-    alike = [column for column in table.columns if plain_name(column) == plain_name(name)]
-    if len(alike) == 1:
+    if len(alike := _alike(table, name)) == 1:
         return alike[0]
     if name.isdecimal() and not table.is_json and 1 <= int(name) <= len(table.columns):
         return table.columns[int(name) - 1]
@@ -54,6 +55,23 @@ def find_column(table: Table, name: str, flag: str) -> str:
     # In JSON a field may first appear far down.
     logger.warning("%s in its first rows", message)
     return name
+
+
+def _is_there(table: Table, name: str) -> bool:
+    return name in table.columns or any(follow(row.cells, name) is not MISSING for row in table.sample)
+
+
+def _alike(table: Table, name: str) -> list[str]:
+    return [column for column in table.columns if plain_name(column) == plain_name(name)]
+
+
+def _find_texts(table: Table, spelling: str) -> list[str]:
+    """Commas part several columns, unless they are in the name of one."""
+    names = [spelling] if _is_there(table, spelling) or _alike(table, spelling) else spelling.split(",")
+    columns = [find_column(table, name, "--text-field") for name in names]
+    if NOWHERE in columns:
+        raise UserError(f"--text-field: {spelling} is no column of {table.name}")
+    return list(dict.fromkeys(columns))
 
 
 def _guess_text(table: Table, columns: list[str]) -> str:
@@ -72,8 +90,16 @@ def _guess_text(table: Table, columns: list[str]) -> str:
         raise UserError(f"{table.name}, {table.unit} {problem.line}: {problem.problem}")
     described = [f"{each} (about {_words(table, each):.0f} words)" for each in candidates or prose]
     choices = f"It could be {_listed(described, ' or ')}" if described else f"The columns are {_listed(table.columns)}"
-    example = shlex.quote((candidates or prose or ["COLUMN"])[0])
-    raise UserError(f"{table.name}: which column is the review? {choices}. Name it, as in --text-field {example}")
+    advice = _text_advice(table, candidates or prose or ["COLUMN"])
+    raise UserError(f"{table.name}: which column is the review? {choices}. {advice}")
+
+
+def _text_advice(table: Table, likely: list[str]) -> str:
+    advice = f"Name it, as in --text-field {shlex.quote(likely[0])}"
+    if len(likely) == 1:
+        return advice
+    pair = [str(number) if "," in each else each for number, each in enumerate(table.columns, 1) if each in likely[:2]]
+    return f"{advice}, or read several as one review, as in --text-field {shlex.quote(','.join(pair))}"
 
 
 def _is_event(table: Table) -> bool:
@@ -92,7 +118,17 @@ def _guess(table: Table, field: str, columns: list[str]) -> str:
             "%s: no %s is read, as it could be %s; choose with --%s-field", table.name, field, choices, field
         )
         return NOWHERE
-    return candidates[0] if candidates else field if table.is_json else NOWHERE
+    if candidates:
+        return candidates[0]
+    _mention_hinted(table, field, columns)
+    return field if table.is_json else NOWHERE
+
+
+def _mention_hinted(table: Table, field: str, columns: list[str]) -> None:
+    named = [column for column in columns if _HINTS.get(field, set()).intersection(plain_name(column).split())]
+    if hinted := [column for column in named if _may_hold(table, field, column)]:
+        message = "%s: no %s is read; if it is in %s, name it, as in --%s-field %s"
+        logger.warning(message, table.name, field, _listed(hinted, " or "), field, shlex.quote(hinted[0]))
 
 
 def _surest(field: str, columns: list[str]) -> list[str]:

@@ -1,8 +1,8 @@
-"""What only the whole file can tell: whether a column identifies its reviews, and in which order its dates are."""
+"""What only the whole file can tell: whether a column holds ids or domains, and in which order its dates are."""
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 
 from msgspec.structs import astuple
@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 
 _ROWS_BETWEEN_LINES = 200_000
 _COUNT = re.compile(r"([0-9]{1,12})(?:\.0)?")
+_WEBSITE = re.compile(r"\w\.[^\W\d_]{2}")
 
 
 class IdSurvey:
@@ -71,12 +72,37 @@ class DateSurvey:
         return self._has_ambiguous and not self._proven
 
 
-def read_ahead(rows: Iterable[Row], surveys: list[IdSurvey | DateSurvey], stack: ExitStack) -> Iterator[Row]:
+class DomainSurvey:
+    """In many exports, "domain" is the website that a review came from."""
+
+    def __init__(self, column: str, is_known: Callable[[str], bool] | None, is_event: bool) -> None:
+        self._column, self._is_known = column, is_known
+        # An event's domain is meant as one, and a sender cannot tell which ones the worker has.
+        self._trusts_names = is_event or not is_known
+        self._is_filled = self._has_domain = False
+
+    def see(self, row: Row) -> None:
+        cell = follow(row.cells, self._column)
+        if self._has_domain or cell is MISSING or is_absent(cell):
+            return
+        name = str(cell)
+        is_known = self._is_known is not None and self._is_known(name)
+        self._is_filled, self._has_domain = True, is_known or (self._trusts_names and not _WEBSITE.search(name))
+
+    @property
+    def holds_other_things(self) -> bool:
+        return self._is_filled and not self._has_domain
+
+
+Survey = IdSurvey | DateSurvey | DomainSurvey
+
+
+def read_ahead(rows: Iterable[Row], surveys: Sequence[Survey], stack: ExitStack) -> Iterator[Row]:
     """Show every row to the surveys now, and give the rows again. A pipe cannot be read twice, so they are kept."""
     spool = stack.enter_context(closing(Spool()))
     for count, row in enumerate(rows, 1):
         if count % _ROWS_BETWEEN_LINES == 0:
-            logger.info("Checking ids and dates: %d rows so far", count)
+            logger.info("Checking the columns: %d rows so far", count)
         spool.add(astuple(row))
         for survey in surveys:
             survey.see(row)
