@@ -105,4 +105,4 @@ class Preparation:
 
 
 def _review_of(row: Row) -> str:
-    return row.get("review", row["text"])
+    return row.get("review") or row["text"]

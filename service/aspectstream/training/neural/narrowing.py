@@ -73,7 +73,7 @@ def _cut(block: _Block, keep: int) -> None:
     kept = _most_needed(sensitivity.T @ block.merging.weight.double(), covariance.inverse(), block.size, keep)
 
     weight = block.merging.weight @ torch.linalg.solve(covariance[kept][:, kept], covariance[kept]).T.float()
-    block.merging.bias += block.merging.weight @ mean - weight @ mean[kept]
+    block.merging.bias.add_(block.merging.weight @ mean - weight @ mean[kept])
     block.merging.weight.data = weight.contiguous()
     for source in block.sources:
         source.weight.data, source.bias.data = source.weight[kept], source.bias[kept]

@@ -72,7 +72,7 @@ def _from_graphs(folder: Path, dropout: dict[str, Any]) -> Pretrained:
         number, count = number + 1, int(metadata[STAGE_COUNT])
 
     words, width = weights["embeddings.word_embeddings.weight"].shape
-    sizes = {
+    sizes: dict[str, Any] = {
         "vocab_size": words,
         "hidden_size": width,
         "num_hidden_layers": origin.depth,
