@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from aspectstream.alerts.entity import EntityWatch
-from aspectstream.alerts.monitor import entity_key
+from aspectstream.alerts.monitor import Monitor, entity_key
 from aspectstream.alerts.recent import REMEMBERED_REVIEWS, RecentReviews
 from aspectstream.alerts.stored import pack, unpack
 from aspectstream.errors import UserError
@@ -111,6 +111,17 @@ def test_a_critical_alert_is_withdrawn_once_with_its_review_however_long_ago(mon
     [resolved] = monitor.observe(later).alerts
     assert (resolved.id, resolved.time, resolved.concept) == (firing.id, firing.time, "Pests")
     assert (resolved.state, resolved.resolution, resolved.examples) == ("resolved", "withdrawn", [])
+
+
+@pytest.mark.parametrize("batches", [1, 2])
+def test_a_deletion_that_was_given_the_default_domain_finds_its_review_in_another(batches):
+    monitor, inn = Monitor({"restaurants": PRIORS, "hotels": PRIORS}), Branch("The Inn", domain="hotels")
+    reviews = [inn.review(id=id, critical=["BedBugs"]) for id in "ab"]
+    deletions = [replace(inn.review(id=id, status="deleted"), domain="restaurants") for id in ("a", "unknown")]
+    parts = [reviews + deletions] if batches == 1 else [reviews, deletions]
+    firing, _, resolved = [alert for part in parts for alert in monitor.observe(part).alerts]
+    assert (resolved.id, resolved.domain, resolved.resolution) == (firing.id, "hotels", "withdrawn")
+    assert monitor.remembered("hotels", "The Inn", ["b", "unknown"]) == {"b"}
 
 
 def test_the_state_of_release_0_1_opens_whole():

@@ -5,6 +5,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from aspectstream.alerts.entity import EntityWatch
 from aspectstream.alerts.priors import Priors
@@ -36,11 +37,20 @@ class Monitor:
         by_entity: dict[tuple[str, str | None], list[Analysis]] = {}
         for analysis in analyses:
             by_entity.setdefault((analysis.domain, analysis.entity), []).append(analysis)
+            # A deletion that names no domain has been given the default one, which may not be its review's.
+            if analysis.status == "deleted" and analysis.entity:
+                for place in ((domain, analysis.entity) for domain in self._priors if domain != analysis.domain):
+                    if place in by_entity or entity_key(*place) in self.states:
+                        by_entity.setdefault(place, []).append(analysis)
         observed = Observed([], {})
         for (domain, entity), own in by_entity.items():
             key, priors = entity_key(domain, entity), self._priors.get(domain, {})
             watch = self._watch(key)
             for analysis in own:
+                if analysis.domain != domain:
+                    if not watch.remembers(analysis.review_id):
+                        continue
+                    analysis = replace(analysis, domain=domain)
                 for alert in watch.observe(analysis, priors, self._reviews_per_false_spike):
                     observed.raised.append((analysis, alert))
             if (packed := pack(watch)) != self.states.get(key):
