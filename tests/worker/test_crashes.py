@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from aspectstream.events import Review
 from aspectstream.kafka.records import Slice
+from aspectstream.kafka.watchdog import ending_if_frozen
 from aspectstream.worker.crashes import DEATHS, Crashes
 from tests.worker.pipeline import SHORT_SESSION, headers_of, review
 
@@ -128,6 +129,12 @@ def test_restarts_under_either_guarantee_get_past_a_review_that_kills_the_worker
     [letter] = pipeline.kafka.read(pipeline.dead_letters, 1)
     assert letter.value() == review("deadly", "KILL")
     assert headers_of(letter)["aspectstream.error.reason"] == "analysis_crashed"
+
+
+def test_a_stall_timeout_that_means_never_still_lets_work_run():
+    with ending_if_frozen(9_999_999_999):
+        ran = True
+    assert ran
 
 
 def test_a_hang_that_holds_pythons_lock_ends_the_process():

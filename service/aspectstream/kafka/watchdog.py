@@ -17,6 +17,7 @@ _INTERVAL_SECONDS = 2
 _FIRST_SECONDS = 0.25
 _ANSWER_SECONDS = 5
 _STDERR = 2
+_LONGEST_TIMER_SECONDS = 2**31
 
 
 @contextmanager
@@ -25,7 +26,7 @@ def ending_if_frozen(stall_timeout: float) -> Iterator[None]:
 
     It leaves `watch` time to end the process in order. The stacks that it prints hold no values.
     """
-    faulthandler.dump_traceback_later(2 * stall_timeout, exit=True, file=_STDERR)
+    faulthandler.dump_traceback_later(min(2 * stall_timeout, _LONGEST_TIMER_SECONDS), exit=True, file=_STDERR)
     try:
         yield
     finally:
