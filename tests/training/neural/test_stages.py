@@ -8,7 +8,8 @@ import torch
 from aspectstream import Analyzer
 from aspectstream.cli.main import main
 from aspectstream.engines.neural.encoder import Encoder
-from aspectstream.files.labelled import aspects_of, read_labelled
+from aspectstream.files.labelled import Label, LabelledSentence, aspects_of, read_labelled
+from aspectstream.model_folder import bundled_domains
 from aspectstream.training.neural import fitting
 from aspectstream.training.neural.batches import tokenized
 from aspectstream.training.neural.edits import joined
@@ -18,6 +19,7 @@ from aspectstream.training.neural.narrowing import narrow
 from aspectstream.training.neural.network import Network
 from aspectstream.training.neural.plan import NetworkPlan
 from aspectstream.training.neural.ranges import fix_ranges
+from aspectstream.training.neural.stages import _digest
 
 ASPECTS = ["CABIN#COMFORT", "ENGINE#POWER"]
 KEPT = {".safetensors", ".npz"}
@@ -80,6 +82,21 @@ def test_another_domain_goes_from_labels_to_opinions_and_a_rerun_only_loads(enco
     assert Analyzer.load(tmp_path / "second").model == analyzer.model
 
 
+def test_no_checkpoint_is_resumed_once_targets_or_the_order_have_changed():
+    def name(targets, time=0.5):
+        sentence = LabelledSentence("my seat is fine", [Label(ASPECTS[0], "positive", targets)])
+        return _digest(plan("some/encoder"), ASPECTS, [(time, from_labels(sentence, ASPECTS, 0))])
+
+    assert len({name(None), name(()), name(((0, 7),)), name(((3, 7),)), name(None, time=0.6)}) == 5
+
+
+def test_a_network_learns_from_text_as_the_engine_is_given_it():
+    sentence = LabelledSentence("<b>My</b> seat isn’t soft", [Label(ASPECTS[0], "negative", ((10, 14),))])
+    example = from_labels(sentence, ASPECTS, 0)
+    assert example.text == "My seat isn't soft"
+    assert np.flatnonzero(example.spans[0, 0, 1]).tolist() == [3, 4, 5, 6]
+
+
 def test_an_interrupted_fit_ends_with_the_weights_of_an_unbroken_one(encoder, examples, tmp_path, monkeypatch):
     batches = [examples[start::12] for start in range(12)]
     unbroken, sizes = new_network(encoder), plan(encoder, widths=(32, 32), heads=(1, 1))
@@ -123,6 +140,12 @@ def test_training_goes_on_from_exported_graphs(trained):
     network, folder = trained
     expected = outputs(network, "my seat was great")
     torch.testing.assert_close(outputs(new_network(folder), "my seat was great"), expected, atol=0.05, rtol=0)
+
+
+@pytest.mark.parametrize("domain", bundled_domains("neural"))
+def test_training_goes_on_from_each_bundled_model(domain):
+    (scores, _) = outputs(Network(plan(domain), ASPECTS, 1), "my seat was great")[-1]
+    assert scores.isfinite().all()
 
 
 def test_a_known_aspect_keeps_its_scores_among_new_ones(trained):

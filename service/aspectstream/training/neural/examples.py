@@ -11,6 +11,7 @@ from aspectstream.engines.neural.outputs import EVIDENCE, GATE, TARGET
 from aspectstream.events import POLARITIES
 from aspectstream.files.labelled import Label, LabelledSentence
 from aspectstream.text.sentence import Range
+from aspectstream.text.sentences import clean_sentence
 
 SpanKey = tuple[int, int, int]
 """Kind of span, aspect, polarity."""
@@ -44,7 +45,11 @@ def from_labels(sentence: LabelledSentence, aspects: Sequence[str], corpus: int)
                 characters[start:end] = 1
     presence = pairs.max(axis=1)
     gate = np.eye(len(GATE), dtype=np.float32)[min(int(presence.sum()), len(GATE) - 1)]
-    return Example(sentence.text, gate, presence, pairs, normalised(pairs), dict(spans), corpus)
+    # The engine is given cleaned text, so that is what the network learns from.
+    cleaned = clean_sentence(sentence.text)
+    kept = slice(None) if cleaned.origins is None else [start for start, _ in cleaned.origins]
+    marks = {key: characters[kept] for key, characters in spans.items()}
+    return Example(cleaned.text, gate, presence, pairs, normalised(pairs), marks, corpus)
 
 
 def normalised(rows: Floats) -> Floats:

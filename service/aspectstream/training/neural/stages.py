@@ -88,10 +88,12 @@ def _examples(reviews: Iterable[LabelledReview], aspects: Sequence[str], corpus:
 
 
 def _digest(sizes: NetworkPlan, aspects: Sequence[str], lessons: Iterable[Timed]) -> str:
-    """Names a checkpoint, so that training with other data or sizes never resumes from it."""
+    """Names a checkpoint, so that training with other data, sizes or seed never resumes from it."""
     if folder := model_folder(sizes.encoder):
         sizes = replace(sizes, encoder=hashlib.sha256((folder / stage_file(0)).read_bytes()).hexdigest())
     digest = hashlib.sha256(msgspec.json.encode([sizes, aspects]))
-    for _, example in lessons:
-        digest.update(example.text.encode() + example.pairs.tobytes())
+    for time, example in lessons:
+        digest.update(msgspec.json.encode([time, example.corpus, example.text]) + example.pairs.tobytes())
+        for key in sorted(example.spans):
+            digest.update(msgspec.json.encode(key) + example.spans[key].tobytes())
     return digest.hexdigest()[:8]

@@ -1,5 +1,6 @@
 """Learns the neural engine's thresholds on development sentences, with the quantised graphs that will ship."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, pairwise
 from statistics import mean
@@ -17,6 +18,9 @@ from aspectstream.training.neural.examples import Example
 
 _LOG_ODDS = (0.0, -0.25, 0.25, -0.5, 0.5, -0.75, 0.75)
 _MOODS = (0.0, 0.5, 1.0, 1.5)
+_LEAST_PROBABILITY = 1e-3
+# A smaller gain on development reviews is mostly their noise.
+_CHANCE_GAIN = 0.004
 _GATES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
 _FIRST_DOUBTS = tuple(step / 50 for step in range(26))
 # The deeper a sentence has gone, the less the remaining layers can add.
@@ -44,6 +48,15 @@ class _Trial:
 
     def pair_f1(self, thresholds: Thresholds) -> float | None:
         return f1(self._found(thresholds).keys(), self._gold)
+
+    def polarity_likelihood(self, thresholds: Thresholds) -> float | None:
+        """The mean log-probability of the labelled polarities. A mood moves too few answers for F1 to choose it."""
+        logs = [
+            math.log(max(proposal.stance(POLARITIES[polarity]).probability, _LEAST_PROBABILITY))
+            for (number, aspect), proposal in {key[:2]: each for key, each in self._found(thresholds).items()}.items()
+            for polarity in np.flatnonzero(self._examples[number].pairs[aspect])
+        ]
+        return mean(logs) if logs else None
 
     def target_f1(self, thresholds: Thresholds) -> float | None:
         """Over the characters of the opinions that are found, where the corpus marks their targets."""
@@ -82,9 +95,12 @@ def learn_thresholds(
     def candidates(name: str, values: Iterable[object]) -> list[Thresholds]:
         return [replace(best, **{name: value}) for value in values]
 
-    best = Thresholds(gate=0.3)
-    for name, values in (("mood", _MOODS), ("presence", _LOG_ODDS), ("gate", _GATES), ("second_polarity", _LOG_ODDS)):
-        best = max(candidates(name, values), key=lambda each: score(_Trial.pair_f1, each))
+    best = Thresholds(gate=0)
+    best = max(candidates("mood", _MOODS), key=lambda each: score(_Trial.polarity_likelihood, each))
+    for name, values in (("presence", _LOG_ODDS), ("gate", _GATES), ("second_polarity", _LOG_ODDS)):
+        moved = max(candidates(name, values), key=lambda each: score(_Trial.pair_f1, each))
+        if score(_Trial.pair_f1, moved) > score(_Trial.pair_f1, best) + _CHANCE_GAIN:
+            best = moved
     least = score(_Trial.pair_f1, best) - tolerated_loss
     early = range(encoder.stage_count - 1)
     limits = (tuple(round(first * _DOUBT_GROWTH**stage, 3) for stage in early) for first in _FIRST_DOUBTS)
