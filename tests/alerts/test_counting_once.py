@@ -113,6 +113,16 @@ def test_a_critical_alert_is_withdrawn_once_with_its_review_however_long_ago(mon
     assert (resolved.state, resolved.resolution, resolved.examples) == ("resolved", "withdrawn", [])
 
 
+def test_a_critical_review_that_is_back_after_its_deletion_alerts_again_under_a_new_id(monitor, branch):
+    ids = set()
+    for _ in range(3):
+        [firing] = monitor.observe([branch.review(id="a", critical=["Pests"]) for _ in range(2)]).alerts
+        [resolved] = monitor.observe([branch.review(id="a", status="deleted") for _ in range(2)]).alerts
+        assert (firing.state, resolved.state, resolved.id) == ("firing", "resolved", firing.id)
+        ids.add(firing.id)
+    assert len(ids) == 3
+
+
 @pytest.mark.parametrize("batches", [1, 2])
 def test_a_deletion_that_was_given_the_default_domain_finds_its_review_in_another(batches):
     monitor, inn = Monitor({"restaurants": PRIORS, "hotels": PRIORS}), Branch("The Inn", domain="hotels")

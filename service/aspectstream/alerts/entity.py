@@ -53,7 +53,7 @@ class EntityWatch(Struct, array_like=True):
             alerts = list(self._recount(analysis, number, old_mark, priors, now))
         if analysis.status == "deleted":
             withdrawn = self.seen.withdraw(analysis.review_id)
-            return alerts + [withdrawn_alert(analysis, each.concept, each.time, time) for each in withdrawn]
+            return alerts + [withdrawn_alert(analysis, each, time) for each in withdrawn]
         return alerts + self._criticals(analysis, time) if analysis.critical else alerts
 
     def remembers(self, review_id: str) -> bool:
@@ -116,11 +116,11 @@ class EntityWatch(Struct, array_like=True):
         return [(number, bool(mark & bit)) for number, mark in marks if mark & _WATCHED and mark & _COUNTED]
 
     def _criticals(self, analysis: Analysis, time: datetime) -> list[Alert]:
-        alerts = []
+        alerts, returns = [], self.seen.withdrawn.count(analysis.review_id)
         for concept in dict.fromkeys(each.concept for each in analysis.critical):
-            alert = critical_alert(analysis, concept, critical_examples(analysis, concept), time)
+            alert = critical_alert(analysis, concept, critical_examples(analysis, concept), time, returns)
             if self.seen.is_new_critical(alert.id) and not analysis.backfill:
-                self.seen.keep_standing(Raised(analysis.review_id, concept, time))
+                self.seen.keep_standing(Raised(analysis.review_id, concept, time, returns))
                 alerts.append(alert)
         return alerts
 

@@ -69,6 +69,7 @@ class Raised(Struct, array_like=True):
     review_id: str
     concept: str
     time: datetime
+    returns: int = 0
 
 
 class Seen(Struct, array_like=True):
@@ -77,6 +78,8 @@ class Seen(Struct, array_like=True):
     sources: dict[str, tuple[int, int]] = {}
     criticals: list[str] = []
     standing: list[Raised] = []
+    withdrawn: list[str] = []
+    """A review's id, for each time that its deletion resolved critical alerts."""
 
     def is_new_record(self, source: Source, received: float) -> bool:
         """Remembers the record. A low offset with a later time is no repeat: its topic was made anew."""
@@ -105,6 +108,8 @@ class Seen(Struct, array_like=True):
         """Forgets the review's critical alerts, and gives them."""
         withdrawn = [each for each in self.standing if each.review_id == review_id]
         self.standing = [each for each in self.standing if each.review_id != review_id]
+        if withdrawn:
+            self.withdrawn = [*self.withdrawn, review_id][-_REMEMBERED_CRITICALS:]
         return withdrawn
 
 

@@ -7,6 +7,7 @@ from hashlib import blake2b
 import msgspec
 
 from aspectstream.alerts.examples import shortened
+from aspectstream.alerts.recent import Raised
 from aspectstream.alerts.theme import Turn
 from aspectstream.events import Alert, AlertExample, Analysis
 
@@ -55,9 +56,12 @@ def unfollowed_alert(firing: Alert, now: datetime) -> Alert:
     return msgspec.structs.replace(firing, state="resolved", summary=summary, examples=[], resolved_at=now)
 
 
-def critical_alert(analysis: Analysis, concept: str, examples: list[AlertExample], time: datetime) -> Alert:
+def critical_alert(
+    analysis: Analysis, concept: str, examples: list[AlertExample], time: datetime, returns: int = 0
+) -> Alert:
+    """`returns` is how often the review has come back after a deletion. An id that has resolved never fires again."""
     return Alert(
-        id=_alert_id(analysis, "critical", concept, analysis.review_id),
+        id=_alert_id(analysis, "critical", concept, analysis.review_id, *([returns] if returns else [])),
         kind="critical",
         state="firing",
         domain=analysis.domain,
@@ -70,9 +74,9 @@ def critical_alert(analysis: Analysis, concept: str, examples: list[AlertExample
     )
 
 
-def withdrawn_alert(deletion: Analysis, concept: str, fired: datetime, time: datetime) -> Alert:
-    summary = f"A review {_where(deletion)} that needed attention has been deleted: {_words(concept)}."
-    firing = critical_alert(deletion, concept, [], fired)
+def withdrawn_alert(deletion: Analysis, raised: Raised, time: datetime) -> Alert:
+    summary = f"A review {_where(deletion)} that needed attention has been deleted: {_words(raised.concept)}."
+    firing = critical_alert(deletion, raised.concept, [], raised.time, raised.returns)
     return msgspec.structs.replace(firing, state="resolved", summary=summary, resolution="withdrawn", resolved_at=time)
 
 
