@@ -79,6 +79,7 @@ def test_logs_are_json_and_hold_no_review_text(shared):
     through(shared, [review("x", "POISON with private words"), b'{"text": "more private words'])
     messages = [json.loads(line)["message"] for line in shared.worker.log.splitlines()]
     assert any("ValueError" in message for message in messages)
+    assert any("1 invalid_json (last: the value is not JSON" in message for message in messages)
     assert "private" not in shared.worker.log + shared.worker.metrics_text()
 
 

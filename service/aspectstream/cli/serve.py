@@ -59,6 +59,7 @@ def command(
                 group=group,
                 domains=domains,
                 intake=intake,
+                mapping=mapping,
                 limits=limits,
                 room=room,
                 metrics=metrics,

@@ -32,6 +32,7 @@ class Services:
             group=group,
             domains=domains,
             intake=Intake(FieldMapping(), limits),
+            mapping=FieldMapping(),
             limits=limits,
             room=Room(),
             metrics=Metrics(CollectorRegistry()),

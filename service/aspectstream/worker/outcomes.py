@@ -15,6 +15,7 @@ from aspectstream.worker.crashes import ANALYSIS_CRASHED, DEATHS
 from aspectstream.worker.dead_letters import dead_letter, place_of
 from aspectstream.worker.isolation import ANALYSIS_FAILED, Isolation, describe
 from aspectstream.worker.results import Results, stamp
+from aspectstream.worker.unfound import UnfoundFields
 
 
 class Outcome(NamedTuple):
@@ -29,6 +30,7 @@ class Outcomes(NamedTuple):
     """Synchronous, and raises only when the model is broken."""
 
     intake: Intake
+    unfound: UnfoundFields
     isolation: Isolation
     results: Results
     dead_letter_topic: str
@@ -39,6 +41,9 @@ class Outcomes(NamedTuple):
         """`deadly` has the partition and offset of records that must not reach the analyzer."""
         with self.stage_seconds.labels("decode").time():
             decoded = [_crashed() if (each.partition, each.offset) in deadly else self.decode(each) for each in records]
+            for record, each in zip(records, decoded, strict=True):
+                if isinstance(each, Review):
+                    self.unfound.look_in(each, place_of(record))
         with self.stage_seconds.labels("analyze").time():
             analyses = iter(self.isolation.analyze([each for each in decoded if isinstance(each, Review)]))
         now = datetime.now(UTC)

@@ -20,7 +20,7 @@ from aspectstream.kafka.sending import BATCH_BYTES
 from aspectstream.kafka.settings import GroupSettings
 from aspectstream.kafka.tasks import all_or_first_error, in_thread
 from aspectstream.kafka.watchdog import ending_if_frozen
-from aspectstream.settings import Limits
+from aspectstream.settings import FieldMapping, Limits
 from aspectstream.worker.crashes import Crashes
 from aspectstream.worker.isolation import Isolation
 from aspectstream.worker.metrics import Metrics
@@ -28,6 +28,7 @@ from aspectstream.worker.outcomes import Outcome, Outcomes
 from aspectstream.worker.results import Results
 from aspectstream.worker.settings import WorkerSettings
 from aspectstream.worker.topics import Room
+from aspectstream.worker.unfound import UnfoundFields
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +44,7 @@ class Worker:
         group: GroupSettings,
         domains: Domains,
         intake: Intake,
+        mapping: FieldMapping,
         limits: Limits,
         room: Room,
         metrics: Metrics,
@@ -54,6 +56,7 @@ class Worker:
         isolation = Isolation(domains.analyze_batch)
         self._outcomes = Outcomes(
             intake,
+            UnfoundFields(mapping),
             isolation,
             Results(settings, limits, room.result_bytes),
             settings.dead_letter_topic,
@@ -107,8 +110,9 @@ class Worker:
     async def _deliver(self, piece: Slice, outcomes: Sequence[Outcome]) -> None:
         await self._delivery.deliver(piece, [record for outcome in outcomes for record in outcome.outgoing])
         self._metrics.count(outcomes)
-        if reasons := Counter(each.result.reason for each in outcomes if isinstance(each.result, InvalidReview)):
-            counts = ", ".join(f"{count} {reason}" for reason, count in reasons.items())
+        if refused := [each.result for each in outcomes if isinstance(each.result, InvalidReview)]:
+            reasons, examples = Counter(each.reason for each in refused), {each.reason: each for each in refused}
+            counts = ", ".join(f"{count} {reason} (last: {examples[reason]})" for reason, count in reasons.items())
             log.warning("Dead letters from %s:%d before offset %d: %s", *piece.partition, piece.next_offset, counts)
 
     def _announce_models(self) -> None:
