@@ -64,7 +64,7 @@ def rows_of(bench: Bench, model: Model) -> tuple[list[str], list[str], list[str]
             lambda given: stream.cpu_seconds(worker, given),
         ]
         many = texts(model.domain, bench.size(10_000 if large else 400))
-        longest = long_texts(model.domain, bench.size(6 if large else 3))
+        longest = long_texts(model.domain, bench.size(10 if large else 3))
         return (
             [model.name, *(f"{1000 * each:,.1f}" for each in waits)],
             [model.name, *against_the_first(contenders, many, _ROUNDS if large else 1)],

@@ -52,7 +52,8 @@ class Encoder:
 
     def answers(self, ids: list[list[int]]) -> list[Answer]:
         """Every stage's answer, for sentences of one length."""
-        answers, feed = [], {"ids": np.array(ids, np.int64)}
+        answers = []
+        feed: dict[str, NDArray[np.generic]] = {"ids": np.array(ids, np.int64)}
         for stage in self._stages:
             answers.append(Answer(*stage.run(None, feed)))
             feed = {"tokens": answers[-1].tokens}

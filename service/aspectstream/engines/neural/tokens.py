@@ -1,7 +1,7 @@
 """A sentence's tokens, put together from those of its words. Most words recur, and a look-up beats the tokenizer."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from tokenizers import Regex, Tokenizer, normalizers
 
@@ -50,7 +50,7 @@ class SentenceTokenizer:
         tokenizer.normalizer = normalizers.Sequence([*steps, *filter(None, [tokenizer.normalizer])])
         self._tokenizer = tokenizer
         self._first, self._last = tokenizer.encode("").ids
-        self._most_tokens: int = tokenizer.truncation["max_length"]
+        self._most_tokens = cast(dict[str, int], tokenizer.truncation)["max_length"]
         self._known: dict[str, _Word] = {}
 
     def tokenize(self, text: str) -> Tokens:
