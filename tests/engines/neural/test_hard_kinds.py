@@ -123,10 +123,7 @@ def is_right(analyzer, text, expected):
     return all((each.lstrip("!") in found) != each.startswith("!") for each in expected.split())
 
 
-NOT_YET = {"comparisons": pytest.mark.xfail(reason="praise of another place is not yet read as a complaint")}
-
-
-@pytest.mark.parametrize("kind", [pytest.param(kind, marks=NOT_YET.get(kind, ())) for kind in KINDS])
+@pytest.mark.parametrize("kind", KINDS)
 def test_kind(analyzer, kind):
     missed = [text[-80:] for text, expected in KINDS[kind] if not is_right(analyzer, text, expected)]
     assert len(missed) <= 1, missed
