@@ -84,7 +84,7 @@ def test_the_summary_names_the_domain_and_counts_each_domains_themes_apart(run, 
 def test_the_table_and_the_summary_mend_misread_characters(run, tmp_path):
     (tmp_path / "misread.txt").write_text("The soup wasnâ\x80\x99t <b>good</b> at all.", encoding="utf-8")
     out = run("misread.txt")[1]
-    assert (out.count("The soup wasn’t good at all."), out.count('"good" (negated)')) == (2, 1)
+    assert (out.count("The soup wasn't good at all."), out.count('"good" (negated)')) == (2, 1)
 
 
 def test_a_review_cannot_act_on_the_terminal(run, tmp_path):

@@ -67,7 +67,7 @@ def command(
             review = Intake(limits=limits).from_row({"text": text})
             _writer(format, rows, stream, domains, None, stack)(review, domains.default.analyze(review))
             return 0
-        reviews = stack.enter_context(open_reviews(file, mapping, limits, reading))
+        reviews = stack.enter_context(open_reviews(file, mapping, limits, reading, domains.knows))
         totals = _analyze(reviews, domains, _writer(format, rows, stream, domains, reviews, stack), stream)
     if summary:
         from aspectstream.cli.summary_view import print_summary
