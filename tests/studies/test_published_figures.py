@@ -35,4 +35,5 @@ def test_the_multi_label_detector(folds):
 def test_ontology_and_bag_of_words(corpora, year, published):
     data = Corpora(corpora)
     split, read = data.split(year), product_reader(Compiled([data.study_ontology]).ontology(), parses=False)
-    assert accuracy(split.test, BagOfWords(score_weight=3, gamma=1e-3, cost=10).answers(split), read) >= published
+    tuned = BagOfWords(score_weight=3, gamma=1e-4, cost=100)  # What cross-validation chooses for 2016.
+    assert accuracy(split.test, tuned.answers(split), read) >= published

@@ -45,8 +45,10 @@ def tables(corpora: Corpora) -> Iterator[Table]:
 def _hermit(path: Path, pairs: Sequence[Pair]) -> list[set[str]]:
     """As in the study, the polarities of a new class under both of a pair."""
     world = owlready2.World()
+    ontology = world.get_ontology("urn:study#")
     with path.open("rb") as file:
-        ontology = world.get_ontology("urn:study#").load(fileobj=file, only_local=True)
+        # Unlike Ontology.load, this follows no import.
+        ontology.graph.parse(file, default_base=ontology.base_iri)
     classes = {each.name: each for each in world.classes()}
     with ontology:
         added = [type("_".join(pair), tuple(classes[name] for name in pair), {}) for pair in pairs]

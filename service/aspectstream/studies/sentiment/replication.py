@@ -60,6 +60,7 @@ def tables(corpora: Corpora) -> Iterator[Table]:
     for edition in editions:
         by_fold[edition.year] = _accuracies(edition, edition.folds, edition.ours_for_folds)
         yield _methods(edition, by_fold[edition.year])
+    yield _worth_of_the_score(editions)
     yield _significance(by_fold)
     yield _findings(editions)
     yield _what_was_dropped(editions[0])
@@ -117,6 +118,15 @@ def _methods(edition: Edition, by_fold: Sequence[Accuracies]) -> Table:
         for key in (key for key in test if key[0] == method):
             rows.append([*key, percent(test[key]), percent(training[key]), spread([fold[key] for fold in by_fold])])
     return Table(f"Accuracy on SemEval-{edition.year}", ["Method", "Ontology", "Test", "In sample", "Ten folds"], rows)
+
+
+def _worth_of_the_score(editions: Sequence[Edition]) -> Table:
+    rows = []
+    for edition in editions:
+        both = edition.bag_of_words, edition.bag_of_words._replace(score_weight=0)
+        accuracies = (accuracy(edition.split.test, each.answers(edition.split)) for each in both)
+        rows.append([str(edition.year), *map(percent, accuracies)])
+    return Table("BoW's test accuracy, with and without the sentiment score", ["", "With", "Without"], rows)
 
 
 def _significance(by_fold: Mapping[int, Sequence[Accuracies]]) -> Table:
