@@ -55,6 +55,14 @@ def test_a_table_gives_a_model_with_the_users_own_names(coats):
     ]
 
 
+def test_an_aspect_with_a_comma_gets_suggestions_that_load(coats, tmp_path):
+    (reviews := tmp_path / "reviews.txt").write_text("\n".join(text for text, *_ in opinion_rows(COATS)))
+    suggested = tmp_path / "suggested.ttl"
+    assert main(["ontology", "suggest", str(reviews), "--model", str(coats.folder), "--output", str(suggested)]) == 0
+    ontology = Analyzer.load(coats.folder, ontology=suggested).ontology
+    assert ontology.read("The cuff was awful.").user_aspects == ["fit, arms"]
+
+
 def test_a_bad_row_is_named_and_the_others_are_trained_on(coats):
     assert coats.status == 1
     assert "coats-0.csv, line 2: the polarity 'so-so' is unknown" in coats.log

@@ -9,7 +9,7 @@ from aspectstream.ontology.knowledge import Knowledge, display_name
 from aspectstream.ontology.reasoning import is_contradictory
 from aspectstream.ontology.statements import suggestion
 from aspectstream.ontology.tables import Tables
-from aspectstream.ontology.vocabulary import ASPECT, POLARITY_OF, RELATED_ASPECT, SUMMARY_ASPECT
+from aspectstream.ontology.vocabulary import ASPECT, POLARITY_OF
 
 
 def faults_of(knowledge: Knowledge, tables: Tables, aspects: Collection[str] | None) -> list[str]:
@@ -50,7 +50,7 @@ def _unknown_aspects(knowledge: Knowledge, aspects: Collection[str] | None) -> I
     """A user's aspects must be the model's, or failing that the domain's."""
     known = {each.value for each in knowledge.annotated(ASPECT) if not each.by_user} if aspects is None else aspects
     for concept, name, value, path, by_user in knowledge.annotations:
-        if by_user and name in (ASPECT, RELATED_ASPECT, SUMMARY_ASPECT) and known and value not in known:
+        if by_user and name in vocabulary.ASPECT_ANNOTATIONS and known and value not in known:
             hint = suggestion(value, known) or f" (there are {', '.join(sorted(known))})"
             yield f"{path}: {display_name(concept)}: unknown aspect {value}{hint}; correct it, or train a model on it"
 

@@ -68,7 +68,7 @@ class Compilation:
         for path in map(Path, paths):
             try:
                 content = read_bytes(path)
-                files.append(read_statements(path, read_triples(path, content), by_user))
+                files.append(read_statements(path, read_triples(path, content), by_user, self.sources.aspects or ()))
                 self.digest.update(b"%d %d " % (by_user, len(content)) + content)
             except UserError as error:
                 self.faults.append(str(error))

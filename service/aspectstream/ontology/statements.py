@@ -1,8 +1,7 @@
 """What a file states, as rules and annotations, and what in it we cannot apply."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import combinations, product
@@ -11,7 +10,8 @@ from typing import NamedTuple
 
 from aspectstream.ontology.reasoning import Rule
 from aspectstream.ontology.triples import Triples
-from aspectstream.ontology.vocabulary import ANNOTATIONS, NOTHING
+from aspectstream.ontology.values import AspectNames, split_values
+from aspectstream.ontology.vocabulary import ANNOTATIONS, ASPECT_ANNOTATIONS, NOTHING
 
 _STANDARD = ("http://www.w3.org/", "http://purl.org/dc/")
 _NOTES = {"comment", "label", "seeAlso", "isDefinedBy", "versionIRI", "priorVersion", "subPropertyOf"}
@@ -51,8 +51,8 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f" (did you mean {by_lower_case[close[0]]}?)" if close else ""
 
 
-def read_statements(path: Path, triples: Triples, by_user: bool) -> Statements:
-    return _Reader(path, triples, by_user).statements
+def read_statements(path: Path, triples: Triples, by_user: bool, aspects: Collection[str] = ()) -> Statements:
+    return _Reader(path, triples, by_user, AspectNames(aspects)).statements
 
 
 class _Unsupported(Exception):
@@ -60,9 +60,10 @@ class _Unsupported(Exception):
 
 
 class _Reader:
-    def __init__(self, path: Path, triples: Triples, by_user: bool) -> None:
+    def __init__(self, path: Path, triples: Triples, by_user: bool, aspects: AspectNames) -> None:
         self.statements = Statements(path)
         self._by_user = by_user
+        self._aspects = aspects
         self._blanks: defaultdict[str, dict[str, str]] = defaultdict(dict)
         self._own_notes = {local_name(s) for s, _, o in triples.links if o.endswith("#AnnotationProperty")}
         for subject, predicate, value in triples.links:
@@ -100,7 +101,7 @@ class _Reader:
             self._fault(subject, f"{name} needs a named class; give the class a name")
         else:
             self.statements.defined.add(subject)
-            values = [value for each in re.split(r"[,\n]", text) if (value := each.strip())]
+            values = self._aspects.split(text) if name in ASPECT_ANNOTATIONS else split_values(text)
             if not values:
                 self._fault(subject, f"{name} is empty; fill it in or remove it")
             path = self.statements.path
