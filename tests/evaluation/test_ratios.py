@@ -26,3 +26,9 @@ def test_pairing_shows_a_gain_that_the_two_intervals_hide():
 
 def test_a_few_reviews_get_no_interval():
     assert intervals(right_in(9, 9, sentences=20), 400) == {}
+
+
+def test_a_score_with_no_mistake_or_no_hit_is_not_certain():
+    low, high = intervals(right_in(24, 24, sentences=3), 400)["score"]
+    assert (binom.pmf(24, 24, low), high) == pytest.approx((0.05, 1))
+    assert intervals(right_in(0, 24), 400)["score"] == pytest.approx((0, 1 - low))

@@ -58,6 +58,19 @@ def test_labels_that_name_themes_are_scored_by_theme(run):
     assert (report["mistakes"][0]["aspect"], report["mistakes"][0]["evidence"]) == ("service", ["friendly (negated)"])
 
 
+def test_a_file_that_shares_one_name_with_a_theme_is_not_said_to_name_themes(run):
+    rows = ["Cheap.,price,pos", "Dim.,screen,neg", "Tight.,strap,neg"]
+    log = run("\n".join(["text,aspect,polarity", *rows]), name="gold.csv", status=2).err
+    assert "Give the --model" in log
+    assert "name themes" not in log
+
+
+def test_themes_get_a_table_only_where_they_are_not_the_aspects(run):
+    assert "| Theme " in run(CORPUS).out
+    out = run("text,aspect,polarity\nThe pizza was delicious.,food,pos", name="gold.csv").out
+    assert out.count("| food ") == 1
+
+
 def test_another_letter_case_is_matched_an_unknown_aspect_is_missed_and_a_bad_row_is_passed_over(run):
     rows = ["The pizza was delicious.,Food#Quality,pos", "The waiter was rude.,service#general,neg"]
     rows += ["The waiter was rude.,SERVICE GENERAL,neg", "Hm.,FOOD#QUALITY,so-so"]

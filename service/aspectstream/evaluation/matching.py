@@ -23,13 +23,10 @@ def matched(file: LabelledFile, analyzer: Analyzer) -> list[LabelledReview]:
     themes = sorted(set(analyzer.themes.values()))
     if analyzer.themes.keys().isdisjoint(_counts(reviews)) and names_themes(respelled(reviews, themes), analyzer):
         reviews, known = respelled(reviews, themes), themes
-        log.info("%s: the labels name themes, so each opinion is scored by its theme", file.name)
     counts = _counts(reviews)
     if changed := sorted(_counts(file.reviews).keys() - counts.keys()):
         log.warning("%s: read in the letter case of %s: %s", file.name, analyzer.model, _listed(changed))
     unknown = [aspect for aspect, _ in counts.most_common() if aspect not in known]
-    if not unknown:
-        return reviews
     lost = sum(counts[aspect] for aspect in unknown)
     problem = (
         f"{lost} of the {counts.total()} labels in {file.name} have aspects that {analyzer.model} does not know: "
@@ -37,7 +34,10 @@ def matched(file: LabelledFile, analyzer: Analyzer) -> list[LabelledReview]:
     )
     if 2 * lost > counts.total():
         raise UserError(f"{problem}. It knows {_listed(known)}. {_advice(counts)}")
-    log.warning("%s. They count as missed", problem)
+    if known is themes:
+        log.info("%s: the labels name themes, so each opinion is scored by its theme", file.name)
+    if unknown:
+        log.warning("%s. They count as missed", problem)
     return reviews
 
 

@@ -45,7 +45,8 @@ def f1_ratio(found: Set[tuple[Any, ...]], gold: Set[tuple[Any, ...]]) -> Ratio:
 def intervals(ratios: Mapping[Name, Ratio], reviews: int, seed: int = 0) -> dict[Name, Interval]:
     """95% percentile bootstrap intervals. Whole reviews are drawn, since the sentences of one are alike."""
     names = [name for name, ratio in ratios.items() if ratio.can_be_resampled]
-    return dict(zip(names, _middle(_resampled([ratios[name] for name in names], reviews, seed)), strict=True))
+    drawn = _middle(_resampled([ratios[name] for name in names], reviews, seed))
+    return {name: _at_an_end(ratios[name]) or interval for name, interval in zip(names, drawn, strict=True)}
 
 
 def paired_intervals(
@@ -55,6 +56,12 @@ def paired_intervals(
     names = [name for name, ratio in ratios.items() if ratio.can_be_resampled and baseline[name].can_be_resampled]
     own, other = (_resampled([side[name] for name in names], reviews, seed) for side in (ratios, baseline))
     return dict(zip(names, _middle(own - other), strict=True))
+
+
+def _at_an_end(ratio: Ratio) -> Interval | None:
+    """All draws of a perfect score are perfect. So give the worst that passes so many reviews one time in twenty."""
+    least = 0.05 ** (1 / len(set(ratio.cases)))
+    return (least, 1.0) if ratio.value == 1 else (0.0, 1 - least) if ratio.value == 0 else None
 
 
 def _resampled(ratios: Sequence[Ratio], reviews: int, seed: int) -> NDArray[np.float64]:

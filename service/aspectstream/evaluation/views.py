@@ -22,12 +22,13 @@ _LONGEST_SENTENCE = 400
 
 
 def report_view(report: Report, file_name: str) -> str:
+    themes_repeat_aspects = report.themes.keys() == {aspect.lower() for aspect in report.aspects}
     sections = [
         printable(report.model),
         as_table({file_name: report}, with_intervals=True),
         "In brackets: the 95% interval."
         + (" Polarity is the accuracy with the aspect given." if report.aspects else ""),
-        _parts("Theme", report.themes, _PAIR_COLUMNS),
+        "" if themes_repeat_aspects else _parts("Theme", report.themes, _PAIR_COLUMNS),
         _parts("Aspect", report.aspects, _PAIR_COLUMNS),
         _parts("Target", report.kinds, _KIND_COLUMNS),
         _parts("Decided by", report.deciders, _DECIDER_COLUMNS),
