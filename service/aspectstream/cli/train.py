@@ -77,8 +77,9 @@ def command(
         FieldMapping(text_field=unlabelled_text_field),
         FileSettings(encoding=unlabelled_encoding, sheet=unlabelled_sheet),
     )
+    checkpoints = checkpoints or output.with_name(f"{output.name}.checkpoints")
     if engine == "neural":
-        trainer, origins = _neural(reviews, plan, checkpoints or output.with_name(f"{output.name}.checkpoints"))
+        trainer, origins = _neural(reviews, plan, checkpoints)
     else:
         trainer, origins = _classic(), []
     job = Job(
@@ -93,6 +94,8 @@ def command(
     )
     click.echo(train(job, trainer))
     log.info("wrote %s, a %s model of %s; the scores above are on held-out reviews", output, engine, job.domain)
+    if engine == "neural":
+        log.info("the checkpoints in %s are large, and the model does not need them", checkpoints)
     if bad_rows := len(problems) + bad_reviews:
         log.error("it was trained without the bad rows named above: %d in all", bad_rows)
     return 1 if bad_rows else 0
@@ -129,9 +132,12 @@ def _neural(reviews: Sequence[Review], plan_file: Path | None, checkpoints: Path
     if not all(map(find_spec, ("torch", "transformers", "onnx"))):
         raise UserError('the neural engine needs the train extra: in the clone, run pip install ".[train]"')
     from aspectstream.training.neural.plan import read_plan
+
+    # PyTorch is slow to import, so a faulty plan is refused first.
+    plan = read_plan(plan_file)
+    log.info("loading PyTorch")
     from aspectstream.training.neural.stages import train_neural
 
-    plan = read_plan(plan_file)
     return (
         lambda corpora, aspects, _, folder: train_neural(corpora, aspects, reviews, plan, checkpoints, folder),
         plan.pretrained(with_unlabelled=bool(reviews)),

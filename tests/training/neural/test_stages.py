@@ -57,7 +57,7 @@ def outputs(network, text):
         return network.eval()(tokens.ids, tokens.mask, torch.tensor([0]))
 
 
-def test_another_domain_goes_from_labels_to_opinions_and_a_rerun_only_loads(encoder, labels, rows, tmp_path):
+def test_another_domain_goes_from_labels_to_opinions_and_a_rerun_only_loads(encoder, labels, rows, tmp_path, capsys):
     schedule = "rate = 2e-3\nbatch_size = 8\npasses = [10]\n"
     student = 'encoder = "teacher"\nwidths = [64, 64]\nheads = [1, 1]\nearly_exits = [1]'
     (tmp_path / "plan.toml").write_text(f'[teacher]\n{schedule}encoder = "{encoder}"\n[student]\n{schedule}{student}')
@@ -66,6 +66,9 @@ def test_another_domain_goes_from_labels_to_opinions_and_a_rerun_only_loads(enco
     command = ["train", str(labels), "--engine=neural", "--domain=cars"]
     command += [f"{flag}={tmp_path / name}" for flag, name in options.items()]
     assert main([*command, "--output", str(tmp_path / "first")]) == 0
+    log = capsys.readouterr().err
+    assert f"the teacher has labelled {len(rows)} of {len(rows)} sentences" in log
+    assert f"the checkpoints in {tmp_path / 'checkpoints'} " in log
 
     analyzer = Analyzer.load(tmp_path / "first")
     (opinion,) = analyzer.analyze("my heater seems awful").opinions

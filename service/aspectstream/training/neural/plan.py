@@ -1,7 +1,7 @@
 """Sizes and schedules of neural training. A TOML file with these keys replaces the defaults."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
@@ -58,6 +58,17 @@ class Plan(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 def read_plan(path: Path | None) -> Plan:
     try:
-        return msgspec.toml.decode(path.read_bytes(), type=Plan) if path else Plan()
+        given = msgspec.toml.decode(path.read_bytes()) if path else {}
+        for network in ("teacher", "student"):
+            if isinstance(table := given.get(network), dict):
+                given[network] = _completed(table, getattr(Plan(), network))
+        return msgspec.convert(given, Plan)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise UserError(f"{path}: {error}") from None
+
+
+def _completed(table: dict[str, Any], default: NetworkPlan) -> dict[str, Any]:
+    """The default's exits and frozen layers may not suit another encoder."""
+    if "encoder" in table:
+        return {"rate": default.rate, "batch_size": default.batch_size} | table
+    return msgspec.structs.asdict(default) | table

@@ -48,8 +48,8 @@ def label(teacher: Encoder, texts: Sequence[str], layout: Layout, cache: Path) -
         ordered = sorted(zip(shard, teacher.tokenizer.encode_batch(shard), strict=True), key=lambda each: len(each[1]))
         path = cache / f"labels-{digest(*shard, length=12)}.npz"
         if not path.exists():
-            log.info("the teacher has labelled %d of %d sentences", start, len(texts))
             _save_answers(teacher, [encoding.ids for _, encoding in ordered], path)
+            log.info("the teacher has labelled %d of %d sentences", start + len(shard), len(texts))
         with np.load(path) as saved:
             scores, marks = saved["scores"], saved["marks"].astype(np.float32)
         of_sentences = np.split(marks, np.cumsum([len(encoding) for _, encoding in ordered])[:-1])
