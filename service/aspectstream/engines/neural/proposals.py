@@ -9,7 +9,7 @@ from msgspec import Struct
 from aspectstream.engines.engine import Stance
 from aspectstream.engines.neural.encoder import Floats
 from aspectstream.engines.neural.outputs import EVIDENCE, TARGET, Layout
-from aspectstream.engines.neural.spans import marked_words
+from aspectstream.engines.neural.spans import ONE_WORD, marked_words
 from aspectstream.engines.neural.tokens import Tokens
 from aspectstream.events import POLARITIES, Polarity
 
@@ -94,7 +94,7 @@ class NeuralProposal:
             probability,
             marked_words(text, offsets, self._marks(TARGET, polarity), self._thresholds.target),
             # Every opinion has evidence: where no token stands out, those that come closest.
-            marked_words(text, offsets, evidence, min(-0.5, max(evidence, default=0) - 0.7)),
+            marked_words(text, offsets, evidence, min(-0.5, max(evidence, default=0) - 0.7), ONE_WORD),
         )
 
     def _marks(self, kind: int, polarity: int) -> list[float]:

@@ -10,10 +10,14 @@ _REST_OF_WORD = re.compile(r"(?:['-]?[^\W_]){0,40}")
 # Marks that belong to the word that they touch, as in "wasn't", "A+" and "$20".
 _ATTACHED = "'-+$€£%&/*"
 _EDGES = " ,.;:!?'\"()-"
+NO_WORD = re.compile(r"\s*")
+ONE_WORD = re.compile(r"\s*(?:[\w'-]+\s*)?")
 
 
-def marked_words(text: str, offsets: Sequence[Range], marks: Sequence[float], least: float) -> list[Range]:
-    """The runs of words that have a token marked above `least`."""
+def marked_words(
+    text: str, offsets: Sequence[Range], marks: Sequence[float], least: float, gap: re.Pattern[str] = NO_WORD
+) -> list[Range]:
+    """The runs of words that have a token marked above `least`, joined where only a `gap` parts them."""
     runs: list[Range] = []
     for start, end in [offsets[token] for token, mark in enumerate(marks) if mark > least]:
         if runs and end <= runs[-1][1]:
@@ -23,7 +27,7 @@ def marked_words(text: str, offsets: Sequence[Range], marks: Sequence[float], le
                 start -= _length_of_word(text[start - 1 :: -1])
             if text[end : end + 1] != " ":
                 end += _length_of_word(text[end:])
-        if runs and not text[runs[-1][1] : start].strip():
+        if runs and gap.fullmatch(text[runs[-1][1] : start]):
             start = min(start, runs.pop()[0])
         runs.append((start, end))
     return [span for run in runs if (span := _trimmed(text, *run))]
