@@ -1,6 +1,11 @@
+from types import SimpleNamespace
+
 import pytest
 
 from aspectstream import Analyzer
+from aspectstream.engines.engine import Stance
+from aspectstream.ontology import Verdict
+from aspectstream.user_aspects import with_user_aspect
 
 ENTRIES = """
 @prefix : <urn:aspectstream:ontology#> .
@@ -31,3 +36,10 @@ def test_an_aspect_that_only_the_user_knows_is_not_doubted(opinions):
 
 def test_a_users_word_without_a_target_still_decides(opinions):
     assert {(each.polarity, each.decided_by) for each in opinions("It was mid.")} == {("negative", "user_rule")}
+
+
+def test_a_users_word_is_the_target_where_the_engine_marks_none():
+    found = SimpleNamespace(aspect="POWER", presence=0.9, polarities=["negative"], stance=lambda _: Stance(0.9, [], []))
+    reading = SimpleNamespace(targets=lambda _: [(4, 11)], verdict=lambda _: Verdict(frozenset(), (), False))
+    (corrected,) = with_user_aspect([found], found, reading, ["POWER"])
+    assert corrected.stance("negative").targets == [(4, 11)]

@@ -45,6 +45,8 @@ def with_user_aspect(
             if _is_about(stance, words):
                 claimed = True
                 aspect = _of_the_same_kind(aspect, judged.aspect, known)
+            elif aspect == judged.aspect and not stance.targets:
+                stance = stance._replace(targets=words)
             under = corrected.setdefault(aspect, _Corrected(aspect, proposal.presence, proposal))
             under.stances.setdefault(polarity, stance)
 
