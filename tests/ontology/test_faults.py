@@ -1,3 +1,6 @@
+import re
+from collections import Counter
+
 import pytest
 
 from aspectstream.cli.main import main
@@ -105,3 +108,10 @@ def test_check_lists_them_all(turtle, capsys):
 def test_check_passes_a_sound_file(turtle, capsys):
     assert main(["ontology", "check", "--ontology", str(turtle(':Food :lex "kottu" .'))]) == 0
     assert capsys.readouterr().out == "No faults in core.ttl, restaurants.ttl, ours.ttl.\n"
+
+
+@pytest.mark.parametrize("domain", ["restaurants", "hotels", "laptops"])
+def test_no_two_bundled_classes_share_a_name_by_accident(domain):
+    turtle = "".join(path.read_text() for path in bundled_files(domain))
+    declared = Counter(re.findall(r"^:(\w+) a owl:Class", turtle, re.MULTILINE))
+    assert [name for name, count in declared.items() if count > 1] == []
