@@ -54,7 +54,7 @@ def _sentences(analysis: Analysis) -> Iterator[str]:
 
 def _opinion(opinion: Opinion, theme_width: int, aspect_width: int) -> str:
     polarity = click.style(f"{opinion.polarity:<8}", fg=_COLOURS[opinion.polarity])
-    target = ", ".join(span.text for span in opinion.targets) or "(implied)"
+    target = ", ".join(dict.fromkeys(span.text for span in opinion.targets)) or "(implied)"
     words = ": ".join(filter(None, [target, _evidence(opinion)]))
     names = f"{opinion.theme:<{theme_width}} {opinion.aspect:<{aspect_width}}"
     return f"{polarity}  {opinion.confidence:.2f}  " + printable(f"{names} {readable(words)}")
