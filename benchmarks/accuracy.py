@@ -17,6 +17,7 @@ from aspectstream.text.sentences import split_sentences
 from benchmarks.analyzed_reviews import CORPORA
 from models.recipe.preparation import Preparation
 
+HARD_REVIEWS = CORPORA / "hard-reviews.jsonl"
 TEST_SETS = {
     "restaurants": (
         "semeval/ABSA-16_SB1_Restaurants_Test_Gold.xml",
@@ -47,7 +48,7 @@ def is_right(case: dict, analysis: Analysis) -> bool:
 
 
 def report_hard_reviews(analyzers: dict[str, Analyzer]) -> None:
-    cases = [json.loads(line) for line in (CORPORA / "hard-reviews.jsonl").read_text().splitlines()]
+    cases = [json.loads(line) for line in HARD_REVIEWS.read_text().splitlines()]
     for column, analyzer in analyzers.items():
         missed = [case["kind"] for case in cases if not is_right(case, analyzer.analyze(case["text"]))]
         click.echo(f"{column}: {len(cases) - len(missed)} of {len(cases)} hard reviews. Missed: {'; '.join(missed)}")
@@ -65,7 +66,7 @@ def main(domains: Sequence[str]) -> None:
                 reviews = read_labelled(preparation.labelled(name))
                 reports = {column: evaluate(analyzer, reviews) for column, analyzer in analyzers.items()}
                 click.echo(f"{name}\n\n{as_table(reports, with_intervals=True)}\n")
-        if domain == "restaurants":
+        if domain == "restaurants" and HARD_REVIEWS.exists():
             report_hard_reviews(analyzers)
 
 
