@@ -184,6 +184,9 @@ def test_it_follows_the_topics_and_says_when_it_cannot(topics, domains, open_pag
             expect(page.locator(f"{place} mark.target")).to_have_text("𝓌aiter")
             expect(page.locator(f"{place} mark.evidence")).to_have_text("so rude")
 
+        # This notice moves the table down when it comes.
+        expect(page.locator("#firing .notice")).to_contain_text("about 1 review not yet checked")
+
         # An update between pressing and releasing does not swallow the click.
         cell(page, "Harbour Grill", "Service").hover()
         page.mouse.down()
